@@ -21,6 +21,7 @@ from kb.loaders.parsing.sample import Header, Sample, is_comment
 from kb.loaders.parsing.tally import NO_IDENTIFIER, REPEATED, Tally, plain_spelling
 from kb.loaders.parsing.text import Text
 from kb.loaders.parsing.vocabulary import IDENTIFIER_COLUMNS, identifier_kind
+from kb.loaders.read import detect
 from kb.loaders.readers import saint
 
 MAX_HITS = 1_000_000
@@ -65,16 +66,11 @@ def parse_hits(text: str, options: ReadOptions = DEFAULTS) -> Hits:
 
 
 def _checked_hits(sample: Sample, options: ReadOptions) -> Hits:
-    from kb.loaders.read import formats
-
-    if not (options.id_column or options.format):
-        for format in formats():
-            if format.recognise(sample):
-                loose = format.name in ("edges", "complexes") and _is_loose(layout_of(sample))
-                if loose or format.name in _TABLE_FORMATS or sample.header_with("bait", "prey"):
-                    break
-                cause = f"is not a list of hits but {format.title}: to take one of its columns, use --id-column"
-                raise InputError(sample.path, cause)
+    if not (options.id_column or options.format) and (format := detect(sample)):
+        loose = format.name in ("edges", "complexes") and _is_loose(layout_of(sample))
+        if not (loose or format.name in _TABLE_FORMATS or sample.header_with("bait", "prey")):
+            cause = f"is not a list of hits but {format.title}: to take one of its columns, use --id-column"
+            raise InputError(sample.path, cause)
     return hits_of(sample, options)
 
 

@@ -13,7 +13,7 @@ from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.parsing.layout import layout_of
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.text import Text
-from kb.loaders.read import formats, recognise
+from kb.loaders.read import detect, recognise
 from kb.loaders.source import Source
 from kb.sets import ProteinSets
 
@@ -31,7 +31,7 @@ def read_set_source(path: str | PathLike[str], options: ReadOptions = DEFAULTS) 
     """As read_file, with its notes and skipped rows, but lines of two proteins are sets and not edges."""
     sample = Sample(Text.open(path, options.sheet))
     if not options.format and not layout_of(sample).header.names:
-        name = next((format.name for format in formats() if format.recognise(sample)), None)
+        name = found.name if (found := detect(sample)) else None
         # mcl writes its largest cluster first, and may end with many lone proteins.
         several = any(len(row.cells) > 1 or re.search("[ ,]", row.cells[0]) for row in layout_of(sample).body[:1])
         if name in (None, "edges", "identifiers") or (name == "list" and several):

@@ -11,18 +11,21 @@ from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.text import Text
+from kb.loaders.readers.structures_files import read_folder
 from kb.loaders.source import Source
 
 if TYPE_CHECKING:
     from kb.ontology import Ontology
 
-__all__ = ["ReadOptions", "formats", "read_file", "read_ontology", "recognise"]
+__all__ = ["ReadOptions", "detect", "formats", "read_file", "read_ontology", "recognise"]
 
 # Modules with a FORMATS tuple, asked in this order: formats with a signature first, tables of any shape last.
 # They are imported on every read, so each keeps heavy libraries inside its functions.
 READERS = (
     "obo",
-    "structures",
+    "structures_files",
+    "structures_scores",
+    "structures_proteins",
     "fasta",
     "uniprot_flat",
     "gaf",
@@ -51,7 +54,6 @@ READERS = (
     "edges",
     "hit_list",
 )
-FOLDER_READER = "structures"  # its read_folder(path, options) takes a directory
 
 
 def formats() -> Iterator[Format]:
@@ -61,8 +63,8 @@ def formats() -> Iterator[Format]:
 
 def read_file(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Source:
     """Parse a file, plain or compressed, whose format is recognised from its content unless the options name it."""
-    if Path(path).is_dir() and FOLDER_READER in READERS:
-        return import_module(f"kb.loaders.readers.{FOLDER_READER}").read_folder(Path(path), options)
+    if Path(path).is_dir():
+        return read_folder(Path(path), options)
     sample = Sample(Text.open(path, options.sheet))
     return recognise(sample, options).read(sample, options)
 
@@ -74,13 +76,18 @@ def read_ontology(path: str | PathLike[str]) -> "Ontology":
     return Ontology.from_tables(read_file(path, ReadOptions(format="obo")).tables)
 
 
+def detect(sample: Sample) -> Format | None:
+    """The first format that the content fits."""
+    return next((format for format in formats() if format.recognise(sample)), None)
+
+
 def recognise(sample: Sample, options: ReadOptions = DEFAULTS) -> Format:
     if options.format:
         known = {format.name: format for format in formats()}
         if options.format.lower() not in known:
             raise KbError(f"{options.format!r} is not a format: choose from {', '.join(sorted(known))}")
         return known[options.format.lower()]
-    if found := next((format for format in formats() if format.recognise(sample)), None):
+    if found := detect(sample):
         return found
     if not sample.rows:
         raise InputError(sample.path, "has no data rows")
