@@ -121,15 +121,19 @@ def _interactor(written: str) -> tuple[str, dict[str, list[str]]]:
     """From the three cells that name an interactor: its most specific identifier, and all its names by role."""
     primary, alternative, aliases = (_entries(cell) for cell in written.split("\t")[:3])
     roles: dict[str, list[str]] = {"id": [], "secondary": [], "name": [], "synonym": []}
+    among_aliases, has_accession = set(aliases), False
     for entry in primary + alternative + aliases:
         value = (
             f"entrez:{entry.value}" if entry.database.startswith("entrez") and entry.value.isdecimal() else entry.value
         )
-        if role := _role(entry, parse(value).namespace, roles, entry in aliases):
+        namespace = parse(value).namespace
+        if role := _role(entry, namespace, entry in among_aliases, has_accession, bool(roles["name"])):
             roles[role].append(value)
+            has_accession |= role == "id" and namespace == "uniprot"
     roles = {role: list(dict.fromkeys(values)) for role, values in roles.items()}
     stable = {kind: [v for v in roles["id"] if parse(v).namespace == kind] for kind in ("entrez", "orf", "uniprot")}
-    stated = [value for value in stable["entrez"] if any(value == f"entrez:{entry.value}" for entry in primary)]
+    primary_genes = {f"entrez:{entry.value}" for entry in primary}
+    stated = [value for value in stable["entrez"] if value in primary_genes]
     # Several genes can encode one protein, and then none of them stands for it.
     genes = stable["entrez"], stable["orf"]
     single = [found for found in genes if found] if max(map(len, genes)) == 1 else []
@@ -138,15 +142,15 @@ def _interactor(written: str) -> tuple[str, dict[str, list[str]]]:
     return next(found[0] for found in choices if found), roles
 
 
-def _role(entry: Entry, namespace: str, roles: dict[str, list[str]], is_alias: bool) -> str | None:
+def _role(entry: Entry, namespace: str, is_alias: bool, has_accession: bool, has_name: bool) -> str | None:
     kind = f"{entry.database} {entry.note}".strip()
     if re.fullmatch(ORF, entry.value):
         return "id" if not is_alias or "locus name" in kind else "synonym"
     if namespace and not is_alias and not entry.note.startswith("gene name"):
-        later_accession = namespace == "uniprot" and any(parse(known).namespace == "uniprot" for known in roles["id"])
+        later_accession = namespace == "uniprot" and has_accession
         return "secondary" if later_accession or "trembl" in kind else "id"
     # BioGRID's first alternative that is no number is the symbol.
-    first_word = entry.database.startswith("entrez") and not is_alias and not roles["name"] and not entry.note
+    first_word = entry.database.startswith("entrez") and not is_alias and not has_name and not entry.note
     if kind.endswith("gene name") or entry.database == "hgnc" or first_word:
         return "name"
     return "synonym" if re.match("uniprot|entrez|gene name|locus name|orf name|psi-mi", kind) else None

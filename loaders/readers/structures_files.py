@@ -25,7 +25,8 @@ _TYPES = {"line": "int64", "length": "int64", "resolution": "float64", "plddt": 
 
 
 def is_pdb(sample: Sample) -> bool:
-    return any(map(_ATOM.match, sample.lines)) or sum(bool(_PDB_RECORD.match(line)) for line in sample.lines) > 1
+    records = [line[:80] for line in sample.lines]
+    return any(map(_ATOM.match, records)) or sum(bool(_PDB_RECORD.match(record)) for record in records) > 1
 
 
 def is_mmcif(sample: Sample) -> bool:
@@ -50,19 +51,19 @@ def read_folder(folder: Path, options: ReadOptions) -> Source:
     others = [name.as_posix() for name in names if not re.search(rf"{FILE_ENDING}$", name.name)]
     if len(others) == len(names):
         raise InputError(folder, "is a folder without .pdb, .ent or .cif files: name any other files one by one")
-    chains, errors = _Chains(folder, options), []
+    chains, unread, first_error = _Chains(folder, options), 0, None
     for name in (name for name in names if re.search(rf"{FILE_ENDING}$", name.name)):
         try:
             sample = Sample(Text.open(folder / name))
             chains.add(read_entry(sample.text, is_mmcif(sample)), name.as_posix())
         except InputError as error:
-            errors.append(error)
+            unread, first_error = unread + 1, first_error or error  # each traceback holds a whole file
             chains.skip("file cannot be read", str(InputError(name.as_posix(), error.cause, error.line)))
-    if errors and not chains.kept:
-        raise errors[0]
+    if first_error and not chains.kept:
+        raise first_error
     source = chains.source("structures")
-    if errors:
-        source.notes.append(f"{len(errors):,} of the files could not be read. The first: {errors[0]}")
+    if unread:
+        source.notes.append(f"{unread:,} of the files could not be read. The first: {first_error}")
     if others:
         listed = ", ".join(others[:5]) + (", ..." if len(others) > 5 else "")
         source.notes.append(f"Not read, since they are not structure files: {listed}. Load any of them by name.")

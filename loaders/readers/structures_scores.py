@@ -30,7 +30,7 @@ _SCORE_COLUMNS = (
 # Identity; length, mismatches and gaps; four positions; E-value or probability; bits or E-value.
 _M8_NUMBERS = re.compile(r"(?:\d+\.\d+|100) [1-9]\d* \d+ \d+(?: [1-9]\d*){4} (?:\d[.eE]\S+|\d+\.\d+|[01]) -?\d")
 _DALI_HIT = re.compile(r"\s*\d+:\s+(\w{4}-\w+)\s+(-?\d+\.\d)\s+\d+\.\d\s+\d+\s+\d+\s+\d+(.*)")
-_TM_NAME = re.compile(r"\s*Name of (?:Chain|Structure)_([12]): *(.+?)(?: *\(to be superimposed.*)?\s*$")
+_TM_NAME = re.compile(r"\s*Name of (?:Chain|Structure)_([12]): *(.+)")
 _TM_SCORE = re.compile(r"\s*TM-score *= *([\d.]+) \((?:if )?normalized by length of (?:Chain|Structure)_([12])")
 
 
@@ -145,7 +145,7 @@ def _read_tm_reports(sample: Sample, options: ReadOptions) -> Source:
         if name := _TM_NAME.match(line):
             if name[1] == "1":
                 report = reports[number] = {}
-            report[f"name{name[1]}"] = name[2]
+            report[f"name{name[1]}"] = name[2].partition("(to be superimposed")[0].rstrip()
         elif score := _TM_SCORE.match(line):
             report[f"score{score[2]}"] = score[1]
     if unfinished := [number for number, report in reports.items() if len(report) < 4]:

@@ -15,6 +15,7 @@ from kb.loaders.source import Source
 
 _TAGS = ("ID", "AC", "DE", "GN", "OX", "DR")
 _DATABASES = ("GeneID;", "HGNC;", "MGI;", "SGD;", "Ensembl;", "RefSeq;", "STRING;")
+_EVIDENCE = re.compile(r"(?<!\s)\s*\{[^{}]*\}")  # the look-behind keeps a long run of spaces linear
 _REFERENCE = re.compile(rf"HGNC:[0-9]+|MGI:[0-9]+|\bS[0-9]{{9}}|(?<=STRING; )[^;]+|{ENSEMBL}|{REFSEQ}")
 
 
@@ -35,7 +36,7 @@ def _records(sample: Sample) -> Iterator[Record]:
         if tag == "ID" and not start:
             start, entry = line, {tag: [] for tag in _TAGS}
         if tag == "//" and start:
-            yield _record(start, {tag: re.sub(r"\s*\{[^{}]*\}", "", " ".join(lines)) for tag, lines in entry.items()})
+            yield _record(start, {tag: _EVIDENCE.sub("", " ".join(lines)) for tag, lines in entry.items()})
             start = 0
         elif start and tag in _TAGS and (tag != "DR" or text.startswith(_DATABASES, 5)):
             entry[tag].append(text[5:])
