@@ -83,8 +83,7 @@ def hits_of(sample: Sample, options: ReadOptions) -> Hits:
     is_entrez = not loose and identifier_kind("".join(header.keys[columns["identifier"] :][:1])) == "entrez"
     found, detected = [], []
     for batch in _words(tally, header) if loose else tally.batches(header, columns, defer_conditions=True):
-        if tally.rows > MAX_HITS:
-            raise InputError(sample.path, f"has more than the limit of {MAX_HITS:,} hits")
+        _refuse_too_many(sample, tally.rows)
         if is_entrez:
             batch = batch.assign(identifier=first_filled(entrez_ids(batch["identifier"]), batch["identifier"]))
         batch = _with_candidates(tally, without_artefacts(tally, batch, "identifier"))
@@ -114,6 +113,11 @@ def hits_of(sample: Sample, options: ReadOptions) -> Hits:
     )
 
 
+def _refuse_too_many(sample: Sample, rows: int) -> None:
+    if rows > MAX_HITS:
+        raise InputError(sample.path, f"has more than the limit of {MAX_HITS:,} hits")
+
+
 def _is_loose(layout: Layout) -> bool:
     """Whether this is a run of names, however they are spread over lines, and not a table."""
     if layout.header.names or not all(map(layout.holds_names, layout.filled[:50])):
@@ -126,10 +130,9 @@ def _is_loose(layout: Layout) -> bool:
 def _words(tally: Tally, header: Header) -> Iterator[pd.DataFrame]:
     lines = {}
     for number, line in tally.sample.text.lines():
-        if number > header.line and not is_comment(line):
+        if number > header.line and line.strip() and not is_comment(line):
             lines[number] = line
-        if len(lines) > MAX_HITS:
-            break
+            _refuse_too_many(tally.sample, len(lines))
     text = pd.Series(lines, dtype="str").str.replace(r"""^\s*(?:[-*•]|[0-9]+[.)])\s+""", "", regex=True)
     # On a single line, semicolons part the hits; in a column, they join a protein group.
     alone = (text.str.strip() != "").sum() == 1 and not re.search(r"[^;][\s,]", text.str.strip().max())

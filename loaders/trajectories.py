@@ -103,7 +103,7 @@ def _kind(path: Path) -> str:
 
 def _has_models(path: Path, kind: str) -> bool:
     if kind == "mmCIF":
-        return len(Ensemble(path, "\n".join(_lines(path)))) > 1
+        return len(Ensemble(path)) > 1
     return kind == "PDB" and len(list(islice(pdb_models(path, _lines(path)), 2))) > 1
 
 
@@ -111,7 +111,7 @@ def _topology(path: Path, kind: str) -> Topology:
     if kind in BINARY:
         raise InputError(path, f"is {kind}, which names no atoms; a topology is PDB, mmCIF, GRO or PSF")
     if kind == "mmCIF":
-        return Ensemble(path, "\n".join(_lines(path))).topology()
+        return Ensemble(path).topology()
     if kind == "PDB":
         first = next(pdb_models(path, _lines(path)), None)
         return pdb_topology(path, first.lines if first else [])
@@ -132,7 +132,7 @@ def _read(path: Path, kind: str, options: TrajectoryOptions) -> Trajectory:
     elif kind == "PDB":
         frames = pdb_frames(path, pdb_models(path, _lines(path)), chain, options.stride)
     else:
-        frames = Ensemble(path, "\n".join(_lines(path))).frames(chain, options.stride)
+        frames = Ensemble(path).frames(chain, options.stride)
 
     coordinates, times, notes = _collect(path, frames, chain, options.stride, source)
     if source != path and options.topology is None:

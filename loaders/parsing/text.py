@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import lzma
 import re
 import zipfile
 import zlib
@@ -57,12 +58,15 @@ class Text:
                 if raw.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
                     return cls(path)
             with zipfile.ZipFile(path) as archive:
-                names = archive.namelist()
-        if "xl/workbook.xml" in names:
+                sizes = {part.filename: part.file_size for part in archive.infolist()}
+        if "xl/workbook.xml" in sizes:
             from kb.loaders.parsing.workbook import sheet_as_text
 
             return cls(path, content=sheet_as_text(path, sheet))
-        return cls(path, member=choose_part(path, [name for name in names if _is_data(name)], sheet, "file"))
+        member = choose_part(path, [name for name in sizes if _is_data(name)], sheet, "file")
+        # Checked ahead, since zipfile unpacks bzip2 and LZMA members without regard to the size of a block.
+        refuse_expansion(path, sizes[member], path.stat().st_size)
+        return cls(path, member=member)
 
     @property
     def name(self) -> str:
@@ -74,8 +78,7 @@ class Text:
         with _refusing_damage(self.path), self._stored() as raw, self._unpacked(raw) as stream:
             while chunk := stream.read(size or BLOCK_BYTES):
                 unpacked += len(chunk)
-                if unpacked > max(EXPANSION_FROM, MAX_EXPANSION * raw.tell()):
-                    raise InputError(self.path, f"unpacks to over {MAX_EXPANSION} times its size: unpack it yourself")
+                refuse_expansion(self.path, unpacked, raw.tell())
                 # A final \r may be half of a \r\n, so it waits for the next chunk.
                 end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
                 if len(rest) + (max(chunk.find(b"\n"), 0) if end else len(chunk)) > MAX_LINE_BYTES:
@@ -124,6 +127,11 @@ def split_lines(block: bytes) -> list[str]:
     return block.decode().removesuffix("\n").split("\n")
 
 
+def refuse_expansion(path: Path, unpacked: int, packed: int, advice: str = "unpack it yourself") -> None:
+    if unpacked > max(EXPANSION_FROM, MAX_EXPANSION * packed):
+        raise InputError(path, f"unpacks to over {MAX_EXPANSION} times its size: {advice}")
+
+
 def choose_part(path: Path, parts: list[str], wanted: str | None, kind: str) -> str:
     """The only sheet of a workbook or file of an archive, or the one that the user named, even in part."""
     if not parts:
@@ -149,7 +157,7 @@ def _refusing_damage(path: Path) -> Iterator[None]:
         yield
     except EOFError as error:
         raise InputError(path, "is cut short: download it again") from error
-    except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, UnicodeError) as error:
+    except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError, UnicodeError) as error:
         raise InputError(path, f"is damaged or cut short ({error}): download it again") from error
     except (OSError, RuntimeError, ValueError) as error:  # zipfile raises the last two for passwords and bad offsets
         raise InputError(path, f"cannot be read: {getattr(error, 'strerror', None) or error}") from error

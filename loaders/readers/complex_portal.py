@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 
+from kb.errors import InputError
 from kb.loaders.identity.keys import ACCESSION
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import explode, to_taxa
@@ -13,6 +14,7 @@ from kb.loaders.parsing.sets import add_sets
 from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
+MAX_PARTS = 2000  # of one complex, at any depth: nesting makes the rows grow with the square of the file
 _REQUIRED = {"set": "complexac", "name": "recommendedname", "parts": "identifiersandstoichiometry.*"}
 _OPTIONAL = {"taxon": "taxonomyidentifier", "expanded": "expandedparticipantlist"}
 # Everything else in a list is a small molecule or an RNA. [P1,P2] are paralogues, either of which may serve.
@@ -29,18 +31,20 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         parts.update(zip(batch["set"].tolist(), map(_PART.findall, lists), strict=True))
         batches.append(tally.of_organism(batch[["set", "name"]].assign(taxon=to_taxa(batch["taxon"]))))
     for batch in batches:  # a complex may be built from one that comes later
-        members = pd.Series([" ".join(_proteins(name, parts)) for name in batch["set"].tolist()], batch.index, "str")
-        add_sets(tally, batch, explode(members, " "), "complex")
+        members = [" ".join(_proteins(sample, name, parts)) for name in batch["set"].tolist()]
+        add_sets(tally, batch, explode(pd.Series(members, batch.index, "str"), " "), "complex")
     return tally.source("complex-portal")
 
 
-def _proteins(complex_id: str, parts: dict[str, list[str]]) -> list[str]:
+def _proteins(sample: Sample, complex_id: str, parts: dict[str, list[str]]) -> list[str]:
     """The proteins of a complex and of the complexes inside it."""
     found, waiting = {complex_id: None}, [complex_id]
     while waiting:
         new = [part for part in parts.get(waiting.pop(), ()) if part not in found]
         found.update(dict.fromkeys(new))
         waiting += new
+        if len(found) - 1 > MAX_PARTS:
+            raise InputError(sample.path, f"{complex_id} has more than the limit of {MAX_PARTS:,} parts")
     return [part for part in list(found)[1:] if not part.startswith("CPX-")]
 
 

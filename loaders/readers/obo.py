@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 
 import pandas as pd
 
@@ -12,6 +13,8 @@ from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
+MAX_DEPTH = 100  # links from a term to its root; every term is later paired with all its ancestors
+_MAX_REPLACEMENTS = 20
 _TAGS = "id|name|namespace|alt_id|is_a|relationship|subset|is_obsolete|replaced_by"
 _WANTED_LINE = re.compile(rf"\n(?:(\[)(\w+)\]|({_TAGS}): *(.*))")
 _ASPECTS = ("biological_process", "molecular_function", "cellular_component")
@@ -55,6 +58,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
     live = set(rows["id"].tolist())
     links = [link for link in dict.fromkeys(links) if link[0] in live]
     whole = [link for link in links if link[1] in live]
+    _refuse_cycles_and_depth(sample, whole, dict(zip(rows["id"].tolist(), rows.index.tolist(), strict=True)))
     if len(whole) < len(links):
         tally.notes.append(f"Links to a parent that the file lacks ({len(links) - len(whole):,}) were left out.")
     source = tally.source("obo", sample.stated(r"data-version: *(?:.*releases/)?([^/]+)"))
@@ -85,10 +89,26 @@ def _word(value: str) -> str:
     return value.strip().partition(" ")[0]
 
 
+def _refuse_cycles_and_depth(sample: Sample, links: list[tuple[str, str, str]], lines: dict[str, int]) -> None:
+    parents: dict[str, list[str]] = {term: [] for term in lines}
+    for child, parent, _ in links:
+        parents[child].append(parent)
+    try:
+        from_the_roots = list(TopologicalSorter(parents).static_order())
+    except CycleError as error:
+        term = error.args[1][0]
+        raise InputError(sample.path, f"{term} is its own ancestor through is_a or part_of", lines[term]) from None
+    depths: dict[str, int] = {}
+    for term in from_the_roots:
+        depths[term] = max((depths[parent] + 1 for parent in parents[term]), default=0)
+        if depths[term] > MAX_DEPTH:
+            raise InputError(sample.path, f"{term} lies deeper than the limit of {MAX_DEPTH} links", lines[term])
+
+
 def _to_live_terms(redirects: dict[str, str], live: set[str]) -> Iterator[tuple[str, str]]:
     """A replacement may itself have been replaced."""
     for old, new in redirects.items():
-        for _ in range(20):
+        for _ in range(_MAX_REPLACEMENTS):
             new = new if new in live else redirects.get(new, new)
         if new in live and old not in live:
             yield old, new

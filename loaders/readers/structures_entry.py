@@ -32,7 +32,7 @@ class Entry:
 
 
 def read_entry(text: Text, is_mmcif: bool) -> Entry:
-    content = _content(text)
+    content = whole_content(text)
     if is_mmcif:
         structure, block = parse_mmcif(content, text.path)
         taxa = _mmcif_taxa(block)
@@ -83,7 +83,8 @@ def _identify(stem: str, stated: str, chain: str, alone: bool) -> tuple[str, str
     return entry if alone and not is_public(entry) else joined(entry, chain), entry, chain
 
 
-def _content(text: Text) -> bytes:
+def whole_content(text: Text) -> bytes:
+    """gemmi parses a structure in one piece."""
     content = bytearray()
     for _, block in text.blocks():
         content += block

@@ -11,10 +11,13 @@ import numpy as np
 
 from kb.errors import InputError
 from kb.folding.periodic import box_vectors
+from kb.loaders.parsing.text import Text
 from kb.loaders.readers.structures_atoms import alpha_carbons, parse_mmcif
+from kb.loaders.readers.structures_entry import whole_content
 from kb.loaders.readers.trajectories_topology import ATOM_RECORDS, Chain, Frames, Topology, structure_topology
 
 MODELS_AT_ONCE = 256
+MAX_MODEL_LINES = 10_000_000  # a model is held whole
 _TIME = re.compile(r"\bt=\s*(-?\d+(?:\.\d*)?)")  # as GROMACS puts it in each model's title
 _NO_BOX = (0.0, 0.0, 0.0, 90.0, 90.0, 90.0)
 
@@ -46,6 +49,10 @@ def pdb_models(file: Path, lines: Iterable[str]) -> Iterator[Model]:
         elif line.startswith("TITLE") and (time := _TIME.search(line)):
             model.time = float(time[1])
         model.lines.append(line)
+        if len(model.lines) > MAX_MODEL_LINES:
+            raise InputError(
+                file, f"this model is longer than the limit of {MAX_MODEL_LINES:,} lines", model.first_line
+            )
     if model.atoms:
         yield model
     elif unclosed:
@@ -104,9 +111,9 @@ def _has_coordinates(line: str) -> bool:
 class Ensemble:
     """The models of an mmCIF file."""
 
-    def __init__(self, file: Path, text: str) -> None:
+    def __init__(self, file: Path) -> None:
         self.file = file
-        self._structure = parse_mmcif(text, file)[0]
+        self._structure = parse_mmcif(whole_content(Text.open(file)), file)[0]
         if not len(self._structure):
             raise InputError(file, "has no atoms")
 

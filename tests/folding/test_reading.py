@@ -173,6 +173,26 @@ def test_wrong_units_numbers_and_sizes_are_named(tmp_path, top, monkeypatch):
         read(tmp_path / "run.pdb")
 
 
+@pytest.mark.parametrize(
+    ("limit", "value", "cause"),
+    [
+        ("trajectories.MAX_RESIDUES", 33, "has 34 residues; the limit is 33"),
+        ("trajectories.MAX_POSITIONS", 34 * 11, "has over 11 frames"),
+        ("readers.trajectories_models.MAX_MODEL_LINES", 30, "line 1: this model is longer than the limit of 30 lines"),
+    ],
+)
+def test_limits(limit, value, cause, tmp_path, monkeypatch):
+    monkeypatch.setattr(f"kb.loaders.{limit}", value)
+    with pytest.raises(InputError, match=cause):
+        read(write_pdb(tmp_path / "run.pdb", POINTS))
+
+
+def test_an_mmcif_run_has_the_size_limit_of_a_structure(write, monkeypatch):
+    monkeypatch.setattr("kb.loaders.readers.structures_entry.MAX_BYTES", 10)
+    with pytest.raises(InputError, match="larger than the limit"):
+        read(write("run.cif", "data_run\n_entry.id run\n"))
+
+
 def test_a_missing_extra_is_named(tmp_path, top, monkeypatch):
     (tmp_path / "run.dcd").write_bytes(b"T\0\0\0CORD\0\0\0\0")
     monkeypatch.setitem(sys.modules, "biotraj", None)

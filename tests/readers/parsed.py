@@ -1,11 +1,34 @@
 """Short ways to write a file and to look at what was read."""
 
+import io
+import zipfile
+
+import openpyxl
+
 from kb.loaders.source import ROLES, SET_KINDS, TABLES
 
 
 def tsv(*rows):
     """Rows written with ¦ between cells."""
     return "".join(row.replace("¦", "\t") + "\n" for row in rows)
+
+
+def workbook(**sheets):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+def archive(files, compression=zipfile.ZIP_DEFLATED):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", compression) as opened:
+        for name, text in files.items():
+            opened.writestr(name, text)
+    return content.getvalue()
 
 
 def cells(source, table, *columns):

@@ -1,14 +1,11 @@
 """Edge lists as people save and type them."""
 
 import gzip
-import io
-import zipfile
 
-import openpyxl
 import pytest
 
 from kb.errors import InputError, KbError
-from tests.readers.parsed import cells, edges, reasons, tsv
+from tests.readers.parsed import archive, cells, edges, reasons, tsv, workbook
 
 CLEAN = tsv("TP53¦MDM2¦0.9", "BRCA1¦BARD1¦0.25", "TP53¦EP300¦0.5")
 HEADER = "protein_a\tprotein_b\tscore\n"
@@ -178,24 +175,6 @@ def test_a_day_number_among_numbers_is_an_entrez_id(read):
     assert len(edges(read("44806 7157\n7157 4193\n"))) == 2
 
 
-def workbook(**sheets):
-    book, content = openpyxl.Workbook(), io.BytesIO()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(content)
-    return content.getvalue()
-
-
-def archive(files):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as opened:
-        for name, text in files.items():
-            opened.writestr(name, text)
-    return content.getvalue()
-
-
 def test_workbook_lines_are_its_row_numbers(read):
     from datetime import datetime
 
@@ -252,19 +231,3 @@ def test_a_named_format_that_does_not_fit_is_refused(read):
         read(CLEAN, format="gaf")
     with pytest.raises(KbError, match=r"not a format: choose from .*edges"):
         read(CLEAN, format="tsv2")
-
-
-@pytest.mark.parametrize(
-    ("limit", "content", "message"),
-    [
-        ("text.MAX_FILE_BYTES", CLEAN * 99, "larger than the limit"),
-        ("text.MAX_LINE_BYTES", CLEAN + "x" * 600_000, "line 4: is longer than the limit"),
-        ("text.EXPANSION_FROM", gzip.compress(b"A B\n" * 3_000_000), "unpacks to over 200 times"),
-        ("tally.MAX_KEPT_ROWS", CLEAN * 99, "more than the limit of 100 rows"),
-    ],
-    ids=["size", "line", "expansion", "rows"],
-)
-def test_limits(read, monkeypatch, limit, content, message):
-    monkeypatch.setattr(f"kb.loaders.parsing.{limit}", 100)
-    with pytest.raises(InputError, match=message):
-        read(content)

@@ -122,6 +122,20 @@ def test_a_folder_lists_what_it_cannot_use(write, tmp_path):
     assert any("notes.txt" in note for note in source.notes)
 
 
+def test_a_folder_that_links_to_itself_is_read_once(write, tmp_path):
+    write("one.pdb", pdb_text(A=fold(0, 30)))
+    (tmp_path / "again").symlink_to(tmp_path)
+    assert read(tmp_path).rows == 1
+
+
+def test_a_structure_above_the_size_limit_is_refused_or_in_a_folder_listed(write, tmp_path, monkeypatch):
+    small, large = write("small.pdb", pdb_text(A=fold(0, 30))), write("large.pdb", pdb_text(A=fold(0, 60)))
+    monkeypatch.setattr("kb.loaders.readers.structures_entry.MAX_BYTES", small.stat().st_size)
+    with pytest.raises(InputError, match="larger than the limit"):
+        read(large)
+    assert read(tmp_path).notes[-1].startswith(f"1 of the files could not be read. The first: {large}")
+
+
 def test_sifts_spans_domains_and_a_chain_called_na(write):
     stamp = "# 2020/08/02 - 10:45 | PDB: 31.20 | UniProt: 2020.04\n"
     text = "PDB,CHAIN,SP_PRIMARY,SP_BEG,SP_END\n1e10,NA,P00720,1,40\n1e10,NA,P00720,41,164\n"
