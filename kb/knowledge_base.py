@@ -85,10 +85,12 @@ class KnowledgeBase:
         with self._opening:
             connection = self.connection or self.server.start()
             if self._store is None or self._store.database.connection != connection:
+                from kb.store.database import Database
                 from kb.store.store import Store
 
                 self.close()
-                self._store = Store(connection, self.progress)
+                database = Database(connection, None if self.connection else self.server.stop_after_failure)
+                self._store = Store(database, self.progress)
             return self._store
 
     def load(self, *files: File, name: str | None = None, replace: bool = False, **options: Any) -> list["LoadReport"]:

@@ -28,6 +28,7 @@ DATABASE = "neo4j"
 PORT_ATTEMPTS = 3
 START_SECONDS = 1800  # recovering a large graph after a crash takes minutes
 STOP_SECONDS = 120
+FULL_BELOW = 32 << 20  # free bytes; one transaction may need as many
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,23 @@ class PrivateServer:
             return False
         with self.lock():
             return self._shut_down()
+
+    def stop_after_failure(self) -> str:
+        """Stop a server whose database has given up, as on a full disk, so that the next start recovers it.
+
+        Gives the cause in users' words.
+        """
+        failed, free = self._last_launch(), shutil.disk_usage(self.folder).free
+        cause = _last_cause(_read(self._log.with_name("debug.log")))
+        with self.lock():
+            if failed and failed.ready and failed == self._last_launch():  # else another command is restarting it
+                self._shut_down()
+        if free < FULL_BELOW or "No space left" in cause:
+            return (
+                f"the disk that holds {self.home} is full. Free some space: "
+                "the next command then undoes any unfinished change, and nothing else is lost."
+            )
+        return f"Neo4j failed: {cause} (logs are in {self._log.parent}). The next command starts it again."
 
     def status(self) -> Status:
         launch = self._last_launch()
@@ -185,9 +203,7 @@ class PrivateServer:
         said = _read(self._console) + _read(self._log)
         if "FileLockException" in said:
             return "another Neo4j holds these files: one on another machine, or one started before the home was moved"
-        lines = said.strip().splitlines()
-        causes = [line for line in lines if line.startswith("Caused by: ")] or [x for x in lines if " ERROR " in x]
-        return causes[-1].removeprefix("Caused by: ") if causes else " ".join(lines[-3:]) or "it ended without a word"
+        return _last_cause(said)
 
     def _shut_down(self) -> bool:
         launch = self._last_launch()
@@ -272,6 +288,12 @@ def _alive(process: psutil.Process) -> bool:
         return process.is_running() and (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1)
     except psutil.NoSuchProcess:
         return False
+
+
+def _last_cause(log: str) -> str:
+    lines = log.strip().splitlines()
+    causes = [line for line in lines if line.startswith("Caused by: ")] or [x for x in lines if " ERROR " in x]
+    return causes[-1].removeprefix("Caused by: ") if causes else " ".join(lines[-3:]) or "it ended without a word"
 
 
 def _read(log: Path) -> str:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import neo4j
 from neo4j import exceptions
 
+from kb.cypher import statement
 from kb.errors import KbError, ServerError
 from kb.server.connection import Connection
 
@@ -21,8 +22,9 @@ RETRY_SECONDS = 7  # long enough for a cluster to elect a leader
 class Database:
     """Managed transactions and one chain of bookmarks, so that a cluster's readers see this client's writes."""
 
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
+    def __init__(self, connection: Connection, on_failure: Callable[[], str] | None = None) -> None:
+        """`on_failure` is called when the database has given up though its server answers, and says why it did."""
+        self.connection, self._on_failure = connection, on_failure
         self._connected = False
         self._thread = local()
         self.lost = False  # whether the server has stopped answering
@@ -103,7 +105,18 @@ class Database:
         except exceptions.Neo4jError as error:
             if str(error.code).startswith(("Neo.ClientError.Statement", "Neo.ClientError.Schema")):
                 raise KbError(str(error.message)) from error
+            if self._on_failure and not isinstance(error, exceptions.ClientError) and self._has_failed():
+                self.lost = True
+                raise ServerError(self._on_failure()) from error
             raise ServerError(f"Neo4j at {uri} reports: {error.message}") from error
+
+    def _has_failed(self) -> bool:
+        try:
+            with self.driver.session(database=self.connection.database) as session:
+                session.run(statement("meta.state")).consume()
+        except (exceptions.Neo4jError, exceptions.DriverError) as error:
+            return isinstance(error, exceptions.Neo4jError)
+        return False
 
 
 def _fetch(transaction: neo4j.ManagedTransaction, query: str, parameters: dict[str, Any]) -> Table:

@@ -12,7 +12,6 @@ from kb.cypher import statement
 from kb.errors import KbError
 from kb.graph.catalog import Catalog, entry_from_json
 from kb.progress import Progress, silent
-from kb.server.connection import Connection
 from kb.store.database import Database, Row, Value
 from kb.store.lease import Lease, hold_lease, read_state
 
@@ -24,8 +23,8 @@ if TYPE_CHECKING:
 class Store:
     """Safe to share between threads."""
 
-    def __init__(self, connection: Connection, progress: Progress = silent) -> None:
-        self.database, self.progress = Database(connection), progress
+    def __init__(self, database: Database, progress: Progress = silent) -> None:
+        self.database, self.progress = database, progress
         self._thread = local()
         self._memo: tuple[str, dict[Hashable, Any]] = ("", {})
 

@@ -1,6 +1,8 @@
 """Whatever goes wrong, the knowledge base is as it was before a change or as it is after it."""
 
 import os
+import random
+import shutil
 import signal
 import socket
 import subprocess
@@ -8,6 +10,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +20,7 @@ from kb.server.connection import Connection
 from kb.store import writer
 from tests import samples
 from tests.graph_checks import column, snapshot
+from tests.kills import Target
 
 # Small batches, and death just before the transaction of the given number.
 DOOMED = """
@@ -71,6 +75,24 @@ def test_a_killed_write_back_changes_nothing(filled):
     before = snapshot(filled)
     die_during(filled, "last", "complexes", "--method", "mcl", "--min-weight", "0.5")
     assert snapshot(filled) == before
+
+
+@pytest.mark.parametrize(("victim", "batch", "kills"), [("client", 0, 1), ("client", 5, 2), ("server", 5, 1)])
+def test_a_kill_at_a_random_moment_leaves_the_graph_as_before_or_as_after(filled, write, victim, batch, kills):
+    doomed = Target(filled, ["load", write("hgnc.tsv", samples.HGNC)], lambda: filled.drop("hgnc"), batch)
+    moments = random.Random(batch)
+    assert {doomed.kill(victim, moments) for _ in range(kills)} <= {"before", "after"}
+
+
+@pytest.mark.skipif(not os.environ.get("PPIKB_TEST_ALL"), reason="needs a server of its own; set PPIKB_TEST_ALL=1")
+def test_a_full_disk_is_named_and_loses_nothing(tmp_path):
+    apart = ["unshare", "--map-root-user", "--mount"]
+    if not shutil.which(apart[0]) or subprocess.run([*apart, "true"]).returncode:
+        pytest.skip("needs unshare and user namespaces, to mount a small disk")
+    (disk := tmp_path / "disk").mkdir()
+    script = [sys.executable, "-m", "tests.core.full_disk", disk, tmp_path]
+    result = subprocess.run([*apart, *script], cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
 
 
 def test_a_load_whose_server_is_killed_changes_nothing(filled, write, server, in_batches):

@@ -1,0 +1,81 @@
+"""Killing a command, or its server, at a random moment of a change. The tests do a few; the benchmark does many."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tests.graph_checks import snapshot
+
+# Says when it starts to write, so that no kill is spent on imports. A batch of 0 leaves the writer as it is.
+COMMAND = """
+import sys
+from kb.cli.main import main
+from kb.store import writer
+
+if batch := int(sys.argv[1]):
+    writer.MAX_SINGLE_TRANSACTION, writer.BATCH = 0, batch
+
+def announced(*change, apply=writer.apply_change):
+    print("writing", flush=True)
+    apply(*change)
+    print("written", flush=True)
+
+writer.apply_change = announced
+main(sys.argv[2:])
+"""
+OVERSHOOT = 1.3  # of the time that writing takes, so that some kills come around the commit and after it
+
+
+def everything(kb):
+    """The public graph, and the sources that it is made from."""
+    graph, read = snapshot(kb), kb.store.database.read
+    tables = read("MATCH (t:KbTable) RETURN t.source, t.name, t.position ORDER BY t.source, t.name, t.position")
+    return graph, tables, list(kb.store.catalog().entries)
+
+
+@dataclass
+class Target:
+    """A command that changes a knowledge base, and how to get the state before it back."""
+
+    kb: object
+    arguments: list
+    undo: Callable[[], object]
+    batch: int = 0
+
+    def __post_init__(self):
+        self.before = everything(self.kb)
+        with self._start() as command:
+            start = time.monotonic()
+            assert command.stdout.readline() == "written\n"
+            self.seconds = time.monotonic() - start
+            assert command.wait() == 0
+        self.after = everything(self.kb)
+        assert self.after != self.before
+        self.undo()
+
+    def kill(self, victim, random):
+        """Kill the "client" or the "server", and say how that leaves things: "before", "after" or "damaged"."""
+        server = self.kb.server.pid
+        with self._start() as command:
+            time.sleep(random.uniform(0, OVERSHOOT * self.seconds))
+            os.kill(command.pid if victim == "client" else server, signal.SIGKILL)
+            errors = command.communicate()[1]
+        assert "Traceback" not in errors, errors
+        while victim == "server" and self.kb.server.pid == server:
+            time.sleep(0.01)
+        found = everything(self.kb)
+        if found == self.after:
+            self.undo()
+            return "after"
+        return "before" if found == self.before and command.returncode else "damaged"
+
+    def _start(self):
+        self.kb.store.database.write("MATCH (m:Meta) SET m.runs = 100")  # so that each try names its run alike
+        arguments = [sys.executable, "-c", COMMAND, self.batch, "--home", self.kb.home, *self.arguments]
+        command = subprocess.Popen(list(map(str, arguments)), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        assert command.stdout.readline() == "writing\n", command.communicate()[1]
+        return command
