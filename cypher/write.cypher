@@ -13,29 +13,26 @@ WHERE n.{{owner}} = $owner
 RETURN collect(n.id) AS ids;
 
 // name: owned_edges
-// The nodes that an owner's relationships start at, with their number.
-MATCH (n:{{label}})-[r:{{types}}]->()
-WHERE r.{{owner}} = $owner
-WITH n, count(r) AS edges
-RETURN collect(elementId(n)) AS nodes, collect(edges) AS counts;
+// An owner's relationships by number, in a list for each node that they start at.
+MATCH (n:{{label}})
+CALL (n) { MATCH (n)-[r:{{types}}]->() WHERE r.{{owner}} = $owner RETURN collect(id(r)) AS edges }
+WITH edges
+WHERE edges <> []
+RETURN edges;
 
 // name: owned_edges_at_proteins
-MATCH (n:Protein)-[r:{{types}}]-()
-WHERE n.id IN $ids AND r.{{owner}} = $owner
-WITH n, count(r) AS edges
-RETURN collect(elementId(n)) AS nodes, collect(edges) AS counts;
+// The same for some proteins. With the arrow `>`, those that start there; with none, those that end there too.
+UNWIND $ids AS id
+MATCH (n:Protein {id: id})
+USING INDEX n:Protein(id)
+CALL (n) { MATCH (n)-[r:{{types}}]-{{arrow}}() WHERE r.{{owner}} = $owner RETURN collect(id(r)) AS edges }
+RETURN edges;
 
-// name: delete_edges_from
-UNWIND $nodes AS node
-MATCH (n)-[r:{{types}}]->()
-WHERE elementId(n) = node AND r.{{owner}} = $owner
-DELETE r;
-
-// name: delete_edges_at
-UNWIND $nodes AS node
-MATCH (n)-[r:{{types}}]-()
-WHERE elementId(n) = node AND r.{{owner}} = $owner
-WITH DISTINCT r
+// name: delete_edges
+// The owner is checked again, since Neo4j gives a deleted relationship's number to a new one.
+UNWIND $edges AS edge
+MATCH ()-[r]->()
+WHERE id(r) = edge AND r.{{owner}} = $owner
 DELETE r;
 
 // name: rename_proteins

@@ -19,14 +19,15 @@ def sequences(
     Gives sequences by labels, each cell the places of that label as bits, and the first protein of each path.
     """
     (starts, linked), (label_starts, label_terms) = partners, labels
-    seen = np.zeros(len(starts) - 1, np.bool_)
+    seen = {target}  # a set, as clearing a flag for every protein would cost more than the tree
     proteins, parents = np.full(limit + 1, target, np.int32), np.zeros(limit + 1, np.int32)
     levels, is_leaf = np.zeros(limit + 1, np.int32), np.ones(limit + 1, np.bool_)
-    seen[target], is_leaf[0], size, node = True, False, 1, 0
+    is_leaf[0], size, node = False, 1, 0
     while node < size <= limit and levels[node] < depth:
         for other in linked[starts[proteins[node]] : starts[proteins[node] + 1]]:
-            if not seen[other]:
-                seen[other], is_leaf[node] = True, False
+            if other not in seen:
+                seen.add(other)
+                is_leaf[node] = False
                 proteins[size], parents[size], levels[size] = other, node, levels[node] + 1
                 size += 1
                 if size > limit:

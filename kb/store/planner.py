@@ -6,8 +6,10 @@ from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
 from hashlib import blake2b
+from itertools import chain
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from kb.columns import table_digest, to_arrow
@@ -22,7 +24,7 @@ from kb.graph.sources import CHAINS, LEFT_OUT, MAPPING, TERMS, UNREADABLE, Sourc
 from kb.organisms import UNKNOWN
 from kb.store.database import Database
 from kb.store.tables import fetch_table
-from kb.store.writer import Change, EdgeRemoval, Owner, owner_slots
+from kb.store.writer import Change, Owner, owner_slots
 
 _EVERY_EDGE = {label: list(schema.RELATIONSHIP_TYPES) for label in (*schema.SHARED_LABELS, *schema.OWNED_LABELS)}
 
@@ -176,12 +178,16 @@ class Planner:
         edge_types = _EVERY_EDGE if owner in self.damaged else committed.edge_types if committed else {}
         if at_proteins is not None:
             edge_types = {"Protein": sorted({name for names in edge_types.values() for name in names})}
-        name = "write.owned_edges" if at_proteins is None else "write.owned_edges_at_proteins"
         for label, types in edge_types.items():
+            ids = at_proteins
+            if ids is None and label == "Protein" and owner not in self.damaged:  # spares the rest of the graph
+                ids = self.stored_table(owner[1], MAPPING)["protein"].unique().tolist()
             if types:
-                query = statement(name, label=quoted(label), **owner_slots(owner, types))
-                (found,) = self.database.read(query, owner=owner[1], ids=at_proteins)
-                self.change.edge_removals.append(EdgeRemoval(owner, types, outgoing_only=at_proteins is None, **found))
+                slots = owner_slots(owner, types) | {"label": quoted(label), "arrow": ">" * (at_proteins is None)}
+                query = statement("write.owned_edges" if ids is None else "write.owned_edges_at_proteins", **slots)
+                rows = self.database.read(query, owner=owner[1], ids=ids)
+                numbers = np.fromiter(chain.from_iterable(row["edges"] for row in rows), np.int64)
+                self.change.edge_removals.append((owner, np.unique(numbers)))
 
     def _remove_nodes(self, owner: Owner, staying: list[Nodes]) -> None:
         committed = self.before.entries.get(owner[1])

@@ -70,13 +70,13 @@ def _loaded_network(store: Store, selection: Selection) -> Network:
 
 
 def _with_confidences(store: Store, selection: Selection, loaded: Network) -> Network:
-    if not (runs := store.catalog().newest_runs("interactions", selection.taxon)):
+    if not (run := store.catalog().newest_run("interactions", selection.taxon)):
         raise KbError("there are no confidences to use as weights: run `ppikb score-interactions` first")
     query = statement("pull.network", type="INTERACTION_CONFIDENCE", weight="confidence", filter="r.run = $run")
-    scored = _network_of(store.database.read(query, taxon=selection.taxon, run=runs[0].id)).to_frame()
+    scored = _network_of(store.database.read(query, taxon=selection.taxon, run=run.id)).to_frame()
     pairs = loaded.to_frame()[["a", "b"]].merge(scored[scored["weight"] > 0])
     if unscored := loaded.edge_count - len(pairs):
-        store.progress(f"Left out {unscored:,} interactions that the run {runs[0].id} did not score", None)
+        store.progress(f"Left out {unscored:,} interactions that the run {run.id} did not score", None)
     return Network.from_edges(pairs["a"], pairs["b"], pairs["weight"])
 
 

@@ -34,24 +34,13 @@ MIN_SIZE_TO_REPLAN = 5_000
 Owner = tuple[str, str]  # the property, `dataset` or `run`, and its value
 
 
-@dataclass(frozen=True)
-class EdgeRemoval:
-    """An owner's relationships at some nodes, given by element id with the number at each."""
-
-    owner: Owner
-    types: list[str]
-    nodes: list[str]
-    counts: list[int]
-    outgoing_only: bool
-
-
 @dataclass
 class Change:
     """Everything that a change does, in the order of doing it."""
 
     owners: set[Owner] = field(default_factory=set)  # those whose part of the graph it touches
     renames: list[tuple[str, str]] = field(default_factory=list)
-    edge_removals: list[EdgeRemoval] = field(default_factory=list)
+    edge_removals: list[tuple[Owner, np.ndarray]] = field(default_factory=list)  # their numbers, ascending
     nodes: list[tuple[str, list[dict[str, Any]]]] = field(default_factory=list)  # label, properties
     edges: list[tuple[Owner, Edges]] = field(default_factory=list)
     node_removals: list[tuple[str, list[str], list[str] | None]] = field(default_factory=list)  # label, ids, ours
@@ -62,7 +51,7 @@ class Change:
     @property
     def size(self) -> int:
         nodes = sum(len(rows) for _, rows in self.nodes) + sum(len(ids) for _, ids, _ in self.node_removals)
-        edges = sum(len(edges.table) for _, edges in self.edges) + sum(sum(r.counts) for r in self.edge_removals)
+        edges = sum(len(edges.table) for _, edges in self.edges) + sum(len(gone) for _, gone in self.edge_removals)
         return edges + NODE_COST * (nodes + len(self.renames))
 
 
@@ -71,7 +60,7 @@ class Step:
     query: str
     parameters: dict[str, Any] = field(default_factory=dict)
     cost: int = 0
-    creates: str = ""  # "nodes" or "edges": such steps do not depend on others of their kind
+    kind: str = ""  # "nodes", "edges" or "removals" of edges: such steps do not depend on others of their kind
 
 
 def apply_change(lease: Lease, change: Change, progress: Progress) -> None:
@@ -83,8 +72,8 @@ def apply_change(lease: Lease, change: Change, progress: Progress) -> None:
     else:
         run_steps(lease, [journal_step(change.owners, change.renames), *opening])
         done = 0
-        for creates, steps in groupby(_graph_steps(change), lambda step: step.creates):
-            for step in _run_each(lease, steps, at_once=2 if creates else 1):
+        for kind, steps in groupby(_graph_steps(change), lambda step: step.kind):
+            for step in _run_each(lease, steps, at_once=2 if kind else 1):
                 done += step.cost
                 progress("Writing to Neo4j", done / size)
         run_steps(lease, list(_closing_steps(change)))
@@ -113,7 +102,7 @@ def run_steps(lease: Lease, steps: list[Step]) -> None:
     def work(transaction: neo4j.ManagedTransaction) -> None:
         for step in steps:
             counters = transaction.run(step.query, step.parameters).consume().counters
-            if step.creates == "edges" and counters.relationships_created != step.cost:
+            if step.kind == "edges" and counters.relationships_created != step.cost:
                 raise ServerError("nodes were deleted behind ppikb's back while it wrote; the change was not made")
 
     lease.transact(work)
@@ -133,12 +122,12 @@ def owner_slots(owner: Owner, types: Iterable[str] = ()) -> dict[str, str]:
 
 
 def _graph_steps(change: Change) -> Iterator[Step]:
-    for removal in change.edge_removals:
-        name = "write.delete_edges_from" if removal.outgoing_only else "write.delete_edges_at"
-        query = statement(name, **owner_slots(removal.owner, removal.types))
-        batches = pd.DataFrame({"node": removal.nodes, "count": removal.counts})
-        for _, batch in batches.groupby(batches["count"].cumsum() // BATCH):
-            yield Step(query, {"nodes": batch["node"].tolist(), "owner": removal.owner[1]}, int(batch["count"].sum()))
+    for owner, numbers in change.edge_removals:
+        query = statement("write.delete_edges", **owner_slots(owner))
+        # By number is about the order of their creation, in which a batch rewrites the records of few nodes.
+        for start in range(0, len(numbers), BATCH):
+            batch = numbers[start : start + BATCH].tolist()
+            yield Step(query, {"edges": batch, "owner": owner[1]}, len(batch), "removals")
     for label, rows in change.nodes:
         for part in _node_batches(rows):
             yield Step(

@@ -9,10 +9,11 @@ from kb.organisms import species
 MAX_KEY_LENGTH = 200  # far beyond any identifier, and within what Neo4j can index
 ACCESSION = r"[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2}"
 
+ORF = r"Y[A-P][LR][0-9]{3}[WC](?:-[A-Z])?|Q0[0-9]{3}|R00[0-9]0[WC]"
 # Each group is a namespace. What follows a group is a version or an isoform, which names the same protein.
 _STABLE = re.compile(
     rf"(?P<uniprot>{ACCESSION})(?:-\d+|\.\d+|-PRO_\d+)?"
-    r"|(?P<orf>Y[A-P][LR]\d{3}[WC](?:-[A-Z])?|Q0\d{3}|R00\d0[WC])"
+    rf"|(?P<orf>{ORF})"
     r"|(?P<ensembl_gene>ENS[A-Z]{0,4}G\d{11})(?:\.\d+)?"
     r"|(?P<ensembl_product>ENS[A-Z]{0,4}[PT]\d{11})(?:\.\d+)?"
     r"|(?P<refseq>[ANWXY][MPR]_\d+)(?:\.\d+)?"

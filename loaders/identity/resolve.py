@@ -17,6 +17,7 @@ from kb.loaders.identity.proteins import describe_genes, describe_strangers, pro
 UNIQUE, SHARED, AMBIGUOUS = "unique", "shared", "ambiguous"
 # What a run remembers of each protein, in the order that finds it again.
 RECALL_BY = ("written_as", "id", "accession", "name")
+_MAPPING = ["written", "stated", "protein", "match"]
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ def resolve(datasets: Sequence[Mentions], runs: Mapping[str, pd.DataFrame] | Non
     verdicts = assign_organisms(datasets, claims, references)
     is_accession = references["namespace"] == "uniprot"
     references["among_accessions"] = is_accession.groupby(references["source"]).transform("mean") >= 0.5
-    recalled = _recall_clues(runs, references)
+    remembered, rows_of_runs = _distinct_proteins(runs)
+    recalled = _recall_clues(remembered, references)
     node_count = _number_nodes(claims, references, recalled)
 
     ids = stable_identifiers(claims)
@@ -52,15 +54,20 @@ def resolve(datasets: Sequence[Mentions], runs: Mapping[str, pd.DataFrame] | Non
     proteins = index.proteins.sort_index()
     proteins["id"] = protein_ids(proteins)
     mappings = {}
-    for names, matches in (([dataset.name for dataset in datasets], found), (list(runs), found_again)):
-        matches = matches.assign(protein=matches["gene"].map(proteins["id"]).astype("str"))
-        matches = matches.sort_values(["written", "stated", "protein"])
-        positions = matches.groupby("source").indices
-        for source, name in enumerate(names):
-            rows = matches.iloc[positions.get(source, [])]
-            mappings[name] = rows[["written", "stated", "protein", "match"]].reset_index(drop=True)
+    matches = _with_proteins(found, proteins)
+    positions = matches.groupby("source").indices
+    for source, dataset in enumerate(datasets):
+        mappings[dataset.name] = matches.iloc[positions.get(source, [])][_MAPPING].reset_index(drop=True)
+    matches = _with_proteins(found_again, proteins)
+    for name, rows in rows_of_runs.items():
+        mappings[name] = matches.loc[matches["remembered"].isin(rows), _MAPPING].reset_index(drop=True)
     verdict_of = {dataset.name: verdict for dataset, verdict in zip(datasets, verdicts, strict=True)}
     return Resolution(_node_properties(proteins, index.aliases, found), mappings, verdict_of)
+
+
+def _with_proteins(matches: pd.DataFrame, proteins: pd.DataFrame) -> pd.DataFrame:
+    matches = matches.assign(protein=matches["gene"].map(proteins["id"]).astype("str"))
+    return matches.sort_values(["written", "stated", "protein"])
 
 
 class _Index:
@@ -106,15 +113,21 @@ def _number_nodes(*tables: pd.DataFrame) -> int:
     return len(pairs)
 
 
-def _recall_clues(runs: Mapping[str, pd.DataFrame], references: pd.DataFrame) -> pd.DataFrame:
-    """A reference for each way of finding each protein of each run again."""
-    nothing = pd.DataFrame({"written": [], "clue": []}, dtype="str").assign(source=0, order=0, taxon=0, kept=False)
-    parts = [
-        run[["taxon", "kept"]].assign(written=run["id"], clue=run[column], source=source, order=order)
-        for source, run in enumerate(runs.values())
-        for order, column in enumerate(RECALL_BY)
-    ]
-    clues = pd.concat([nothing, *parts]).dropna(subset="clue").reset_index(drop=True)
+def _distinct_proteins(runs: Mapping[str, pd.DataFrame]) -> tuple[pd.DataFrame, dict[str, np.ndarray]]:
+    """The runs' proteins, once each, as most runs have the same ones; and each run's rows of that table."""
+    nothing = pd.DataFrame(columns=list(RECALL_BY), dtype="str").assign(taxon=0, kept=False)
+    every = pd.concat([nothing, *(run[nothing.columns] for run in runs.values())], ignore_index=True)
+    rows = every.groupby([*RECALL_BY, "taxon"], sort=False, dropna=False).ngroup()
+    distinct = every[~rows.duplicated()].reset_index(drop=True).assign(kept=every["kept"].groupby(rows).any())
+    ends = np.cumsum([len(run) for run in runs.values()], dtype=np.intp)
+    return distinct, dict(zip(runs, np.split(rows.to_numpy(), ends), strict=False))
+
+
+def _recall_clues(remembered: pd.DataFrame, references: pd.DataFrame) -> pd.DataFrame:
+    """A reference for each way of finding each remembered protein again."""
+    about = remembered[["taxon", "kept"]].assign(written=remembered["id"], remembered=remembered.index)
+    parts = [about.assign(clue=remembered[column], order=order) for order, column in enumerate(RECALL_BY)]
+    clues = pd.concat(parts).dropna(subset="clue").reset_index(drop=True)
     codes, distinct = pd.factorize(clues["clue"])
     parsed = parse_all(distinct.tolist()).iloc[codes].reset_index(drop=True)
     clues = clues.join(parsed).assign(stated=0, among_accessions=False)
@@ -131,13 +144,14 @@ def _recall(index: _Index, clues: pd.DataFrame) -> pd.DataFrame:
 
     def first_hits() -> pd.DataFrame:
         found = index.match(clues)
-        return found.sort_values(["match", "order", "gene"], ascending=[False, True, True]).drop_duplicates(protein)
+        return found.sort_values(["match", "order", "gene"], ascending=[False, True, True]).drop_duplicates(
+            "remembered"
+        )
 
-    protein = ["source", "written"]
     found = first_hits()
-    lost = clues[clues["kept"] & ~clues.set_index(protein).index.isin(found.set_index(protein).index)]
+    lost = clues[clues["kept"] & ~clues["remembered"].isin(found["remembered"])]
     if len(lost):
-        index.adopt(lost.drop_duplicates(protein, keep="last"))
+        index.adopt(lost.drop_duplicates("remembered", keep="last"))
         found = first_hits()
     return found.assign(match=UNIQUE)
 

@@ -4,13 +4,12 @@ import re
 
 import pandas as pd
 
-from kb.loaders.identity.keys import ACCESSION
+from kb.loaders.identity.keys import ACCESSION, ORF
 from kb.loaders.parsing.cells import convert_distinct, explode, only
 from kb.loaders.parsing.dates import DATE
 from kb.loaders.parsing.sample import SPREADSHEET_ERROR
 
 UNIPROT = rf"(?:{ACCESSION})(?:-[0-9]+)?"
-ORF = r"Y[A-P][LR][0-9]{3}[WC](?:-[A-Z])?|Q0[0-9]{3}|R00[0-9]0[WC]"
 ENSEMBL = r"ENS[A-Z]{0,4}[GPT][0-9]{11}(?:\.[0-9]+)?"
 REFSEQ = r"[ANWXY][MPR]_[0-9]+(?:\.[0-9]+)?"
 ENTRY_NAME = r"[A-Z0-9]{1,10}_[A-Z9][A-Z][A-Z0-9]{1,3}"

@@ -6,8 +6,9 @@ from collections.abc import Collection
 import pandas as pd
 
 from kb.errors import InputError
+from kb.loaders.identity.keys import ORF
 from kb.loaders.parsing.cells import NO_NUMBER, explode, first_filled, only
-from kb.loaders.parsing.claims import ENSEMBL, LIST, ORF, REFSEQ, UNIPROT, Claims, entrez_lists
+from kb.loaders.parsing.claims import ENSEMBL, LIST, REFSEQ, UNIPROT, Claims, entrez_lists
 from kb.loaders.parsing.conditions import named_column
 from kb.loaders.parsing.dates import DATE
 from kb.loaders.parsing.layout import Layout

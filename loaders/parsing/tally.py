@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kb.errors import InputError
+from kb.loaders.identity.keys import MAX_KEY_LENGTH
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import convert_distinct, to_numbers
 from kb.loaders.parsing.conditions import Condition, named_column
@@ -21,7 +22,6 @@ from kb.organisms import STRAINS
 
 MAX_KEPT_ROWS = 50_000_000
 MAX_LISTED_ROWS = 1_000_000  # further skipped rows are only counted
-MAX_IDENTIFIER_LENGTH = 200
 
 NO_IDENTIFIER = "no identifier"
 NOT_AN_IDENTIFIER = "not an identifier"
@@ -38,7 +38,7 @@ TOTALS_ROW, TOTALS = "row of totals", "(?i:(?:grand )?totals?:?)"
 # Reasons for which a sound file can be left with no row at all.
 _SOUND_REASONS = {NOT_A_PROTEIN, GENETIC, NEGATIVE}
 _FAULTS = {
-    NOT_AN_IDENTIFIER: rf"(?s:.*[\x00-\x1f\x7f].*|.{{{MAX_IDENTIFIER_LENGTH + 1},}})"
+    NOT_AN_IDENTIFIER: rf"(?s:.*[\x00-\x1f\x7f].*|.{{{MAX_KEY_LENGTH + 1},}})"
     r"|[0-9][.,][0-9]+E\+[0-9]+|GO:[0-9]{7}",
     "not UTF-8 text": ".*\ufffd.*",
     TOTALS_ROW: TOTALS,

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
+from kb.loaders.identity.keys import ORF
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import first_filled, only, to_taxa, undashed
-from kb.loaders.parsing.claims import ORF, REFSEQ, UNIPROT, Claims, entrez_ids
+from kb.loaders.parsing.claims import REFSEQ, UNIPROT, Claims, entrez_ids
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import GENETIC, NOT_A_PROTEIN, Tally

@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from kb.loaders.identity.keys import ORF
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import convert_distinct, first_filled, only, to_taxa
-from kb.loaders.parsing.claims import ORF, UNIPROT, Claims
+from kb.loaders.parsing.claims import UNIPROT, Claims
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import Tally

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from kb.loaders.identity.keys import parse
+from kb.loaders.identity.keys import ORF, parse
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import convert_distinct, to_taxa
-from kb.loaders.parsing.claims import ORF, Claims
+from kb.loaders.parsing.claims import Claims
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Header, Sample
 from kb.loaders.parsing.tally import GENETIC, NEGATIVE, NOT_A_PROTEIN, Tally

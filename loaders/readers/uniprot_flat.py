@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from kb.errors import InputError
+from kb.loaders.identity.keys import ORF
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import taxon_of
-from kb.loaders.parsing.claims import ENSEMBL, ORF, REFSEQ
+from kb.loaders.parsing.claims import ENSEMBL, REFSEQ
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.records import Record, add_records
 from kb.loaders.parsing.sample import Sample
