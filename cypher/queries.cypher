@@ -1,9 +1,5 @@
 // Finding what the parameters of the library's queries name.
 
-// name: term
-MATCH (t:GOTerm {id: $id})
-RETURN t.id AS id;
-
 // name: complexes
 // By id; failing that by name, or by the accession that its database gave it.
 MATCH (c:Complex)

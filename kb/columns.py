@@ -17,6 +17,16 @@ def lists_by_position(positions: NDArray[np.integer], values: pd.Series, size: i
     return pd.arrays.ArrowExtensionArray(lists)
 
 
+def mapped(values: pd.Series, table: pd.Series) -> pd.Series:
+    """`values.map(table)`, which looks each distinct value up once and keeps the table's type.
+
+    >>> mapped(pd.Series(["a", "z", "a"]), pd.Series({"a": "A"})).tolist()
+    ['A', nan, 'A']
+    """
+    codes, distinct = pd.factorize(values)
+    return pd.Series(table.reindex(distinct).array.take(codes, allow_fill=True), values.index)
+
+
 def to_arrow(table: pd.DataFrame) -> pa.Table:
     """The columns without the index, NaN becoming null."""
     return pa.Table.from_pandas(table, preserve_index=False, nthreads=1).replace_schema_metadata()

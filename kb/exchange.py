@@ -1,10 +1,14 @@
-"""GraphML and GMT: the formats in which Cytoscape and gene set tools take networks and sets."""
+"""The formats in which Cytoscape, gene set tools and mcl take networks and sets."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 import pandas as pd
 from pandas.api import types
+
+from kb.rows_text import Cells, rows_text
+from kb.tables import flat
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ENTITIES = str.maketrans(
@@ -12,26 +16,25 @@ _ENTITIES = str.maketrans(
 )
 
 
-def graphml(nodes: pd.DataFrame, edges: pd.DataFrame, title: str = "ppikb") -> bytes:
-    """An undirected graph. `nodes` has id and `edges` has a and b; every other column becomes a typed attribute.
+def graphml(nodes: pd.DataFrame, edges: pd.DataFrame, title: str = "ppikb") -> Iterator[bytes]:
+    """An undirected graph, in pieces. `nodes` has id and `edges` a and b; every other column is a typed attribute.
 
     Cytoscape labels a node with its `name`, and replaces nothing else, so the id is an attribute too.
     """
-    node_keys, node_data = _attributes(nodes, "node")
-    edge_keys, edge_data = _attributes(edges.drop(columns=["a", "b"]), "edge")
-    ends = zip(_texts(edges["a"]), _texts(edges["b"]), edge_data, strict=True)
-    lines = [
+    node_keys, node_data = _attributes(flat(nodes), "node")
+    edge_keys, edge_data = _attributes(flat(edges.drop(columns=["a", "b"])), "edge")
+    opening = [
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
         *node_keys,
         *edge_keys,
-        f'<graph id="{_escape(title)}" edgedefault="undirected">',
-        *(f'<node id="{id}">{data}</node>' for id, data in zip(_texts(nodes["id"]), node_data, strict=True)),
-        *(f'<edge source="{a}" target="{b}">{data}</edge>' for a, b, data in ends),
-        "</graph>",
-        "</graphml>\n",
+        f'<graph id="{_escape(title)}" edgedefault="undirected">\n',
     ]
-    return "\n".join(lines).encode()
+    yield "\n".join(opening).encode()
+    yield from rows_text(['<node id="', Cells(nodes["id"], _escape), '">', *node_data, "</node>\n"])
+    source, target = (Cells(edges[end], _escape) for end in "ab")
+    yield from rows_text(['<edge source="', source, '" target="', target, '">', *edge_data, "</edge>\n"])
+    yield b"</graph>\n</graphml>\n"
 
 
 def gmt(sets: Iterable[tuple[str, str, Iterable[str]]]) -> bytes:
@@ -44,14 +47,23 @@ def gmt(sets: Iterable[tuple[str, str, Iterable[str]]]) -> bytes:
     return "".join("\t".join(re.sub(r"\s", " ", cell) for cell in row) + "\n" for row in rows).encode()
 
 
-def _attributes(table: pd.DataFrame, owner: str) -> tuple[list[str], list[str]]:
-    """The key declarations, and each row's data elements. A missing value has none."""
-    keys, data = [], pd.Series("", table.index, dtype="str")
-    for position, name in enumerate(table):
-        key, column = f"{owner[0]}{position}", table[name]
+def bare_sets(sets: Iterable[Iterable[str]]) -> bytes:
+    """One set a line, as mcl writes clusters."""
+    return "".join("\t".join(members) + "\n" for members in sets).encode()
+
+
+def _attributes(table: pd.DataFrame, owner: str) -> tuple[list[str], list[Cells]]:
+    """The key declarations, and each column's data elements. A missing value has none."""
+    keys, data = [], []
+    for position, (name, column) in enumerate(table.items()):
+        key = f"{owner[0]}{position}"
         keys.append(f'<key id="{key}" for="{owner}" attr.name="{_escape(name)}" attr.type="{_type(column)}"/>')
-        data += (f'<data key="{key}">' + _texts(column) + "</data>").fillna("")
-    return keys, data.tolist()
+        data.append(Cells(column, partial(_data, key)))
+    return keys, data
+
+
+def _data(key: str, value: object) -> str:
+    return f'<data key="{key}">{str(value).lower() if isinstance(value, bool) else _escape(value)}</data>'
 
 
 def _type(column: pd.Series) -> str:
@@ -60,13 +72,6 @@ def _type(column: pd.Series) -> str:
     if types.is_integer_dtype(column):
         return "long"
     return "double" if types.is_float_dtype(column) else "string"
-
-
-def _texts(column: pd.Series) -> pd.Series:
-    codes, values = pd.factorize(column)
-    spell = (lambda value: str(value).lower()) if types.is_bool_dtype(column) else _escape
-    texts = pd.array([spell(value) for value in values.to_numpy()], dtype="str")
-    return pd.Series(texts.take(codes, allow_fill=True), column.index)
 
 
 def _escape(value: object) -> str:

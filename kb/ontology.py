@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-ASPECTS = ("biological_process", "molecular_function", "cellular_component")
 PROTEIN_COMPLEX = "GO:0032991"
 
 

@@ -1,25 +1,28 @@
-"""Tables as files: TSV, CSV, JSON or xlsx, in which users' text stays text."""
+"""Tables as TSV, CSV, JSON or xlsx, in which users' text stays text."""
 
 import io
 import json
 import math
-import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
+from functools import partial
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from kb.errors import InputError, KbError
+from kb.errors import KbError
+from kb.files import write_bytes
+from kb.rows_text import Cells, rows_text
 
 FORMATS = ("tsv", "csv", "json", "xlsx")
 XLSX_MAX_ROWS = 1_048_575
 # What a spreadsheet would run as a formula. A lone dash or a signed number is none.
 _FORMULA = re.compile(r"^(?=[=@\t\r]|[+-](?!$|\d*\.?\d+(?:[eE][+-]?\d+)?$))")
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_INDENTED_JSON = json.JSONEncoder(indent=2, ensure_ascii=False)
 
 
 def plain(value: Any) -> Any:
@@ -42,7 +45,7 @@ def plain(value: Any) -> Any:
 
 
 def to_json(value: Any) -> str:
-    return json.dumps(plain(value), indent=2, ensure_ascii=False)
+    return _INDENTED_JSON.encode(plain(value))
 
 
 def cell_text(value: Any) -> Any:
@@ -57,34 +60,64 @@ def cell_text(value: Any) -> Any:
 
 def flat(table: pd.DataFrame) -> pd.DataFrame:
     """The table with its lists and maps as text."""
-    nested = [name for name, dtype in table.dtypes.items() if dtype.kind == "O" and dtype != "str"]
+    nested = [name for name, dtype in table.dtypes.items() if dtype.kind == "O" and dtype not in ("str", "category")]
     return table.assign(**{str(name): table[name].astype(object).map(cell_text) for name in nested})
 
 
-def table_bytes(table: pd.DataFrame, file_format: str = "tsv") -> bytes:
-    if file_format == "json":
-        return (to_json(table) + "\n").encode()
+def table_parts(table: pd.DataFrame, file_format: str = "tsv") -> Iterator[bytes]:
+    """The file in pieces, so that its text is never held whole."""
     if file_format == "xlsx":
-        return workbook_bytes({"ppikb": table})
-    table = flat(table)
-    texts = [name for name, dtype in table.dtypes.items() if dtype.kind == "O"]
-    table = table.assign(**{str(name): _defused_column(table[name]) for name in texts}).rename(columns=defused)
-    return table.to_csv(sep="," if file_format == "csv" else "\t", index=False, lineterminator="\n").encode()
+        return iter([workbook_bytes({"ppikb": table})])
+    return (
+        _json_parts(table) if file_format == "json" else _delimited_parts(table, "," if file_format == "csv" else "\t")
+    )
 
 
-def defused(value: Any) -> Any:
+def table_bytes(table: pd.DataFrame, file_format: str = "tsv") -> bytes:
+    return b"".join(table_parts(table, file_format))
+
+
+def _json_parts(table: pd.DataFrame) -> Iterator[bytes]:
+    if table.empty:
+        yield (to_json(table) + "\n").encode()
+        return
+    pieces: list[str | Cells] = []
+    for name, column in table.items():
+        opening = ",\n" if pieces else ",\n  {\n"
+        pieces += [f"{opening}    {to_json(str(name))}: ", Cells(column, _json_cell, "null")]
+    parts = rows_text([*pieces, "\n  }"])
+    yield b"[" + next(parts).removeprefix(b",")
+    yield from parts
+    yield b"\n]\n"
+
+
+def _json_cell(value: Any) -> str:
+    value = plain(value)
+    return repr(value) if type(value) in (int, float) else _INDENTED_JSON.encode(value).replace("\n", "\n    ")
+
+
+def _delimited_parts(table: pd.DataFrame, separator: str) -> Iterator[bytes]:
+    empty = '""' if table.shape[1] == 1 else ""  # else the row would be a blank line, which readers skip
+    spell = partial(_delimited_cell, special=re.compile(f'["\r\n{separator}]'), empty=empty)
+    yield (separator.join(map(spell, table.columns)) + "\n").encode()
+    pieces = [piece for _, column in flat(table).items() for piece in (separator, Cells(column, spell, empty))]
+    yield from rows_text([*pieces[1:], "\n"])
+
+
+def _delimited_cell(value: Any, special: re.Pattern[str], empty: str) -> str:
+    if not isinstance(value, str):
+        return str(value)
+    text = defused(value)
+    return '"' + text.replace('"', '""') + '"' if special.search(text) else text or empty
+
+
+def defused(text: str) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe.
 
     >>> defused("=cmd"), defused("-1.5"), defused("TP53")
     ("'=cmd", '-1.5', 'TP53')
     """
-    return _FORMULA.sub("'", value) if isinstance(value, str) else value
-
-
-def _defused_column(column: pd.Series) -> pd.Series:
-    if column.dtype == "str" and not column.str.match("[=@+\t\r-]").any():
-        return column
-    return column.map(defused)
+    return "'" + text if _FORMULA.match(text) else text
 
 
 def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
@@ -110,28 +143,7 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     return output.getvalue()
 
 
-def write_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
+def write_table(table: pd.DataFrame, path: str | PathLike[str]) -> None:
     """In the format of the file's extension; TSV for any other."""
     extension = Path(path).suffix.lower().removeprefix(".")
-    write_bytes(table_bytes(table, extension if extension in FORMATS else "tsv"), path)
-
-
-def write_bytes(content: bytes, path: str | os.PathLike[str]) -> None:
-    """Replace a file whole, so that a failure leaves the old one."""
-    with _replacing(Path(path)) as target:
-        target.write_bytes(content)
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
-    in_place = path.is_symlink() or (path.exists() and not path.is_file())  # such as /dev/stdout
-    partial = path if in_place else path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        yield partial
-        if not in_place:
-            partial.replace(path)
-    except OSError as error:
-        raise InputError(path, f"cannot be written: {str(error.strerror).lower()}") from error
-    finally:
-        if not in_place and partial.exists():
-            partial.unlink()
+    write_bytes(table_parts(table, extension if extension in FORMATS else "tsv"), path)

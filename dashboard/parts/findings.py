@@ -13,7 +13,6 @@ from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
 from kb.report.analysis import BAIT_KNOWN, BAIT_NEW, Analysis
 from kb.report.figure import colour_scale
-from kb.tables import workbook_bytes
 
 NOTES_SHOWN = 4
 _BAIT_KEYS = {
@@ -46,9 +45,8 @@ def draw(site: Site, analysis: Analysis) -> None:
         nodes = nodes.assign(colour=shades)
     network.show(nodes, edges, "hit list", "given", legend, height=490)
 
-    sheets = analysis.tables() | {"methods": pd.DataFrame({"methods": [analysis.methods]})}
     figures = {kind: partial(analysis.figure, kind) for kind in ("svg", "pdf", "png")}
-    table.downloads("hit list", {"html": analysis.html, **figures, "xlsx": lambda: workbook_bytes(sheets)}, True)
+    table.downloads("hit list", {"html": analysis.html, **figures, "xlsx": analysis.workbook}, True)
     if analysis.notes:
         with st.expander(f"{len(analysis.notes)} notes") if len(analysis.notes) > NOTES_SHOWN else st.container():
             text.remark(text.joined(analysis.notes, Markup("<br>")))
@@ -95,10 +93,9 @@ def tabulate(site: Site, analysis: Analysis) -> None:
     table.show(edges, "hit interactions", ends | {"weight": table.SCORE, "status": table.STATUS}, "None is known.", 5)
 
     text.section("Identifiers")
-    identifiers = analysis.identifiers.sort_values("status", key=lambda status: status == "matched", kind="stable")
     columns = {"identifier": Column("As written"), "status": table.STATUS, "name": table.PROTEIN}
     columns |= {"description": table.DESCRIPTION, "candidates": Column("Candidates")}
-    table.show(identifiers, "hit identifiers", columns, rows=5)
+    table.show(analysis.unmatched_first, "hit identifiers", columns, rows=5)
 
     text.section("Methods")
     st.code(analysis.methods, language=None, wrap_lines=True)

@@ -8,7 +8,6 @@ import streamlit as st
 
 from kb.dashboard.parts import assets, table, text
 from kb.exchange import graphml
-from kb.tables import flat
 
 MOST_NODES, MOST_EDGES = 400, 12_000
 TALLEST = 800
@@ -61,4 +60,4 @@ def _graphml(nodes: pd.DataFrame, edges: pd.DataFrame, name: str) -> bytes:
     if "evidence" in edges:
         datasets = [[record["dataset"] for record in records] for records in edges["evidence"]]
         edges = edges.drop(columns="evidence").assign(datasets=pd.Series(datasets, edges.index, object))
-    return graphml(flat(nodes), flat(edges), name)
+    return b"".join(graphml(nodes, edges, name))

@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from kb.aspects import ASPECTS
 from kb.dashboard.parts import charts, choices, jobs, table, text
 from kb.dashboard.site import Site
 from kb.function.methods import BASELINES, DEFAULT_METHOD
 from kb.knowledge_base import KnowledgeBase
-from kb.ontology import ASPECTS
 
 Work = Callable[[KnowledgeBase], Any]
 COMPLEX_MEASURES = {

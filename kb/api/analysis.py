@@ -68,7 +68,7 @@ class _Analyst:
 
     def analysis(self, title: str, bait: str | None, seed: int) -> Analysis:
         names = symbols(self.kb)
-        complex_run, function_run = (self._newest(kind) for kind in ("complexes", "functions"))
+        complex_run, function_run = (self.catalog.newest_run(kind, self.taxon) for kind in ("complexes", "functions"))
         candidates, reference = self.kb.store.remember(("hit complexes", self.taxon), lambda: self._known(complex_run))
         complexes = found_complexes(candidates, self.values, self.background)
 
@@ -143,9 +143,6 @@ class _Analyst:
             everything = pull.proteins(self.kb.store)
             proteins, text = everything.index[everything["taxon"] == self.taxon], "proteins of the organism"
         return proteins.tolist(), f"the {len(proteins):,} {text}"
-
-    def _newest(self, kind: str) -> Run | None:
-        return next(iter(self.catalog.newest_runs(kind, self.taxon)), None)
 
     def _known(self, run: Run | None) -> tuple[pd.DataFrame, str]:
         """Curated complexes, or GO's in their place, and those of the newest run; and what the former are."""

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from kb.errors import KbError
-from kb.selection import ALL_ORGANISMS
 from kb.store import pull
 from kb.store.store import Store
 
@@ -59,7 +58,7 @@ def neighbourhood(kb: "KnowledgeBase", protein_id: str, limit: int, min_score: f
     found = subgraph(store, [protein_id, *shown])
     edges = found.edges
     if by == "confidence":
-        run = kb.interactions.newest(kb.protein(protein_id).taxon or 0) or kb.interactions.newest(ALL_ORGANISMS)
+        run = store.catalog().newest_run("interactions", kb.protein(protein_id).taxon or 0, or_mixed=True)
         scored = store.frame("browse.confidences_among", ids=[protein_id, *shown], run=run and run.id)
         edges = edges.drop(columns="weight").merge(scored.astype({"a": "str", "b": "str", "weight": float}))
     edges = edges[edges["weight"] >= min_score].reset_index(drop=True)

@@ -7,6 +7,7 @@ import pandas as pd
 from kb.store import pull
 from kb.store.search import MAX_KEY_LENGTH, candidates, similar
 from kb.store.store import Store
+from kb.store.terms import current_id
 
 _MOST_WORDS = 12
 _PROTEIN_COLUMNS = ["id", "name", "accession", "description", "taxon"]
@@ -45,17 +46,8 @@ def search(store: Store, text: str, limit: int) -> Matches:
     return Matches(proteins, terms, complexes, identified[0] if len(identified) == 1 else None)
 
 
-def term_id(store: Store, text: str) -> str:
-    """The current id of a GO id in any case, which may be an alternative or a replaced one."""
-    wanted = text.upper().replace("GO_", "GO:")
-    ontology = pull.ontology(store)
-    if ontology is not None and (position := ontology.positions([wanted])[0]) >= 0:
-        return ontology.index[position]
-    return wanted
-
-
 def _terms(store: Store, text: str) -> pd.DataFrame:
-    return store.frame("browse.term", id=term_id(store, text))[["id", "name", "aspect"]]
+    return store.frame("browse.term", id=current_id(store, text))[["id", "name", "aspect"]]
 
 
 def _complexes(store: Store) -> pd.DataFrame:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kb.api.browse_search import term_id
-from kb.errors import NotFoundError
 from kb.selection import ALL_ORGANISMS
 from kb.store import pull
 from kb.store.store import Store
+from kb.store.terms import one_term
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,16 +24,12 @@ class TermReport:
 
 
 def report(store: Store, text: str) -> TermReport:
-    wanted, ontology = term_id(store, text), pull.ontology(store)
-    if ontology is not None and wanted not in ontology:
-        wanted = next(iter(ontology.index[ontology.terms["name"].str.lower() == text.lower()]), wanted)
-    if not (found := store.rows("browse.term", id=wanted)):
-        raise NotFoundError(f"no GO term has the id or name {text!r}")
+    wanted = one_term(store, text)
     runs = [run.id for run in store.catalog().newest_runs()]
     relatives = store.frame("browse.term_relatives", id=wanted)
     above = relatives.pop("parent").astype(bool)
     return TermReport(
-        **found[0],
+        **store.rows("browse.term", id=wanted)[0],
         parents=relatives[above].reset_index(drop=True),
         children=relatives[~above].reset_index(drop=True),
         proteins=_proteins(store, wanted),

@@ -57,7 +57,7 @@ class Centrality:
         return self.compute(run.selection, run.parameters["samples"], run.seed or 0)
 
     def newest(self, taxon: str | int | None = None) -> Run | None:
-        return next(iter(self.kb.store.catalog().newest_runs(KIND, parse_taxon(taxon))), None)
+        return self.kb.store.catalog().newest_run(KIND, parse_taxon(taxon))
 
     def table(self, run: Run | str | None = None, by: str = "pagerank") -> pd.DataFrame:
         """Protein, name and the four measures, the most central first; of the newest run by default."""
@@ -76,7 +76,7 @@ class Centrality:
         """A protein's measure, value, rank and out_of in its organism's newest run; no rows if it is in none."""
         protein = self.kb.protein(identifier, taxon)
         rows = []
-        if run := self.newest(protein.taxon or 0) or self.newest("all"):
+        if run := self.kb.store.catalog().newest_run(KIND, protein.taxon or 0, or_mixed=True):
             table = self.table(run)
             for _, own in table[table["protein"] == protein.id].iterrows():
                 rows = [(name, own[name], int((table[name] > own[name]).sum()) + 1, len(table)) for name in MEASURES]

@@ -15,11 +15,12 @@ from kb.api.complexes_stored import KIND, ComplexReport
 from kb.api.run_choice import run_of_kind
 from kb.complexes.comparison import Comparison
 from kb.complexes.description import describe
-from kb.complexes.methods import DEFAULT_METHOD, METHODS, checked_seed, method_named
+from kb.complexes.methods import DEFAULT_METHOD, METHODS, method_named
 from kb.errors import InputError
 from kb.graph.catalog import Run
 from kb.graph.runs import Result
 from kb.loaders.options import DEFAULTS, ReadOptions
+from kb.method import checked_seed
 from kb.network import Network
 from kb.selection import Selection
 from kb.sets import ProteinSets

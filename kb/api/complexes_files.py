@@ -24,6 +24,7 @@ from kb.ontology import Ontology
 from kb.progress import Progress, silent
 from kb.selection import Selection
 from kb.sets import ProteinSets
+from kb.wording import first_few
 
 if TYPE_CHECKING:
     from kb.complexes.comparison import Comparison
@@ -205,18 +206,18 @@ def compare_files(
 
 def write_complexes(path: File, sets: Sequence[Sequence[str]], table: pd.DataFrame) -> None:
     """By extension: the table (.tsv, .csv, .json, .xlsx), GMT, or else one complex a line, as mcl writes."""
-    from kb.tables import FORMATS, write_bytes, write_table
+    from kb.exchange import bare_sets, gmt
+    from kb.files import write_bytes
+    from kb.tables import FORMATS, write_table
 
     extension = Path(path).suffix.lower().removeprefix(".")
     if extension in FORMATS:
         write_table(table, path)
     elif extension == "gmt":
-        from kb.exchange import gmt
-
         ids = table.get("id", "complex_" + table["rank"].astype("str"))
         write_bytes(gmt(zip(ids, table["name"], sets, strict=True)), path)
     else:
-        write_bytes("".join("\t".join(members) + "\n" for members in sets).encode(), path)
+        write_bytes(bare_sets(sets), path)
 
 
 def respelled(sets: ProteinSets, spellings: Mapping[str, str]) -> ProteinSets:
@@ -231,5 +232,4 @@ def labels(names: Sequence[str]) -> list[str]:
 
 def note_unmatched(origin: str, identifiers: Sequence[str], cause: str, progress: Progress) -> None:
     if identifiers:
-        shown = ", ".join(identifiers[:EXAMPLES]) + ", …" * (len(identifiers) > EXAMPLES)
-        progress(f"{origin}: {len(identifiers):,} identifiers {cause}: {shown}", None)
+        progress(f"{origin}: {len(identifiers):,} identifiers {cause}: {first_few(identifiers, EXAMPLES)}", None)

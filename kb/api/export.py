@@ -9,9 +9,12 @@ import pandas as pd
 from kb import __version__
 from kb.api.export_formats import Exportable
 from kb.api.run_choice import run_of_kind
+from kb.columns import mapped
 from kb.errors import KbError
+from kb.exchange import bare_sets
 from kb.graph.catalog import Run
 from kb.network import Network
+from kb.rows_text import Cells, rows_text
 from kb.selection import Selection
 from kb.store import pull, runs
 
@@ -117,7 +120,7 @@ class Export:
         def sets() -> Iterable[tuple[str, str, list[str]]]:
             return zip(table["id"], table["name"].fillna(""), members, strict=True)
 
-        return Exportable(chosen.id, table, _about(chosen), graph, sets, lambda: members)
+        return Exportable(chosen.id, table, _about(chosen), graph, sets, lambda: [bare_sets(members)])
 
     def functions(self, run: Run | str | None = None, names: str = "symbol") -> Exportable:
         """As sets: each term with the proteins that it was predicted for. As a graph: proteins joined to terms."""
@@ -173,7 +176,7 @@ class Export:
 
     def _edges_today(self, run: Run) -> pd.DataFrame:
         edges, today = runs.network(self.kb.store, run).to_frame(), runs.proteins(self.kb.store, run)["today"]
-        edges = edges.assign(a=edges["a"].map(today), b=edges["b"].map(today)).dropna()
+        edges = edges.assign(a=mapped(edges["a"], today), b=mapped(edges["b"], today)).dropna()
         return _edges(Network.from_edges(edges["a"], edges["b"], edges["weight"]))
 
 
@@ -182,8 +185,9 @@ def _of_network(
 ) -> Exportable:
     table = _labelled(edges, labels)
 
-    def lines() -> Iterable[tuple[str, str, str]]:
-        return zip(table["protein_a"], table["protein_b"], map(str, table["weight"]), strict=True)
+    def lines() -> Iterable[bytes]:
+        a, b, weight = (Cells(table[name], str) for name in ("protein_a", "protein_b", "weight"))
+        return rows_text([a, "\t", b, "\t", weight, "\n"])
 
     return Exportable(title, table, about, graph, lines=lines)
 
@@ -206,7 +210,7 @@ def _labels(proteins: pd.DataFrame, names: str) -> dict[str, str]:
 
 
 def _labelled(edges: pd.DataFrame, labels: dict[str, str]) -> pd.DataFrame:
-    ends = pd.DataFrame({"protein_a": edges["a"].map(labels), "protein_b": edges["b"].map(labels)}, dtype="str")
+    ends = pd.DataFrame({f"protein_{end}": mapped(edges[end], pd.Series(labels, dtype="str")) for end in "ab"})
     return ends.join(edges.drop(columns=["a", "b"])).assign(id_a=edges["a"], id_b=edges["b"])
 
 

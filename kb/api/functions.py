@@ -164,10 +164,10 @@ class Functions:
         import numpy as np
         import pandas as pd
 
+        from kb.aspects import ASPECTS
         from kb.function.outcome import Outcome, unpredicted
         from kb.graph.layers import Edges, Nodes
         from kb.graph.runs import Result
-        from kb.ontology import ASPECTS
 
         found, notes = inputs.labels(evidence)
         targets, outcomes = np.arange(len(evidence.proteins)), []

@@ -7,6 +7,7 @@ import pandas as pd
 
 from kb.annotations import Annotations
 from kb.api.complexes_inputs import symbols
+from kb.aspects import ASPECTS
 from kb.errors import KbError
 from kb.function.evidence import Evidence
 from kb.function.funcat import CODE, FUNCAT, funcat_labels
@@ -15,7 +16,7 @@ from kb.function.methods import MIN_LABELLED, Method
 from kb.function.options import Options
 from kb.graph.catalog import Run
 from kb.network import Network
-from kb.ontology import ASPECTS, Ontology
+from kb.ontology import Ontology
 from kb.organisms import organism_label
 from kb.selection import ALL_ORGANISMS, Selection
 from kb.sets import ProteinSets

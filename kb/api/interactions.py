@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from kb.api.run_choice import run_of_kind
+from kb.aspects import ASPECTS
+from kb.columns import mapped
 from kb.errors import KbError
 from kb.graph.catalog import Run
 from kb.graph.layers import Edges
@@ -14,7 +16,6 @@ from kb.interactions import explanation
 from kb.interactions.features import LABELS, Evidence, PairFeatures
 from kb.interactions.model import Model
 from kb.network import Network
-from kb.ontology import ASPECTS
 from kb.selection import ALL_ORGANISMS, Selection, parse_taxon
 from kb.store import evidence, pull
 from kb.store.search import Protein
@@ -116,7 +117,7 @@ class Interactions:
         self._judge(pull.settle(self.kb.store, Selection(taxon=taxon)))
 
     def newest(self, taxon: str | int | None = None) -> Run | None:
-        return next(iter(self.kb.store.catalog().newest_runs(KIND, parse_taxon(taxon))), None)
+        return self.kb.store.catalog().newest_run(KIND, parse_taxon(taxon))
 
     def model(self, run: Run | str | None = None) -> Model:
         return Model.from_dict(self._run(run).summary["model"])
@@ -125,8 +126,8 @@ class Interactions:
         """a, b, name_a, name_b and confidence of the known pairs, the most confident first."""
         names = pull.proteins(self.kb.store)["name"]
         table = evidence.confidences(self.kb.store, self._run(run).id)
-        table.insert(2, "name_a", table["a"].map(names))
-        table.insert(3, "name_b", table["b"].map(names))
+        table.insert(2, "name_a", mapped(table["a"], names))
+        table.insert(3, "name_b", mapped(table["b"], names))
         return table.sort_values(["confidence", "a", "b"], ascending=[False, True, True], ignore_index=True)
 
     def predicted(self, run: Run | str | None = None) -> pd.DataFrame:
@@ -141,7 +142,7 @@ class Interactions:
     def of(self, identifier: str | int, taxon: str | int | None = None) -> pd.DataFrame:
         """A protein's scored partners and then its predicted ones, in its organism's newest run, if any."""
         protein = self.kb.protein(identifier, taxon)
-        run = self.newest(protein.taxon or 0) or self.newest(ALL_ORGANISMS)
+        run = self.kb.store.catalog().newest_run(KIND, protein.taxon or 0, or_mixed=True)
         return self.kb.store.frame("interactions.of_protein", id=protein.id, run=run.id if run else None)
 
     def circularity(self, run: Run) -> str:

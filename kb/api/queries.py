@@ -2,28 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from kb import query_library
 from kb.api.run_choice import run_of_kind
+from kb.aspects import parse_aspect
 from kb.errors import KbError, NotFoundError
-from kb.ontology import ASPECTS
 from kb.query_library import Parameter, Query
 from kb.selection import ALL_ORGANISMS, parse_taxon
-from kb.store import pull, search
+from kb.store import search, terms
 
 if TYPE_CHECKING:
     from kb.knowledge_base import KnowledgeBase
-
-_ASPECT_NAMES = {
-    name: aspect
-    for aspect in ASPECTS
-    for first, second in [aspect.split("_")]
-    for name in (aspect, second, second[0], first[0] + second[0])
-}
 
 
 class Queries:
@@ -69,10 +61,10 @@ class _Binder:
             return self.proteins(re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value)
         resolvers = {
             "protein": self.protein,
-            "term": self.term,
+            "term": lambda text: terms.one_term(self.kb.store, text),
             "complex": self.complex,
             "dataset": lambda name: self.kb.store.catalog().dataset(name).name,
-            "aspect": _aspect,
+            "aspect": parse_aspect,
             "text": str,
         }
         return resolvers[parameter.kind](str(value).strip())
@@ -96,21 +88,6 @@ class _Binder:
             if left_out:
                 self.kb.progress(f"Left out as {problem}: {', '.join(left_out)}", None)
         return ids
-
-    def term(self, text: str) -> str:
-        if self.kb.store.rows("queries.term", id=text.upper()):
-            return text.upper()
-        if (ontology := pull.ontology(self.kb.store)) is None:
-            raise NotFoundError(f"no GO term is known as {text!r}: no ontology is loaded")
-        if (position := ontology.positions([text.upper()])[0]) >= 0:
-            return ontology.index[position]
-        names = ontology.terms["name"]
-        if len(named := ontology.index[names.str.lower() == text.lower()]):
-            return named[0]
-        containing = sorted(names[names.str.contains(text, case=False, regex=False)], key=len)[:5]
-        near = containing or get_close_matches(text, names, cutoff=0.85)
-        advice = f"; did you mean {', '.join(map(repr, near))}?" if near else ""
-        raise NotFoundError(f"no GO term has the id or name {text!r}{advice}", near)
 
     def complex(self, text: str) -> str:
         rows = self.kb.store.rows("queries.complexes", text=text, taxon=self.taxon)
@@ -137,9 +114,3 @@ def _number(parameter: Parameter, value: Any) -> float:
         allowed = "a whole number from 0 to 1,000,000,000" if whole else "a number from 0 to 1 (STRING's 700 is 0.7)"
         raise KbError(f"{parameter.name} must be {allowed}, not {value!r}")
     return number
-
-
-def _aspect(text: str) -> str:
-    if aspect := _ASPECT_NAMES.get(text.lower().replace(" ", "_")):
-        return aspect
-    raise KbError(f"{text!r} is not an aspect of GO: choose from {', '.join(ASPECTS)}")

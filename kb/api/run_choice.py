@@ -9,8 +9,8 @@ _COMMANDS = {"interactions": "score-interactions"}
 def run_of_kind(catalog: Catalog, kind: str, run: Run | str | None, taxon: int | None = None) -> Run:
     """The named run, or else the newest of its kind."""
     if run is None:
-        if newest := catalog.newest_runs(kind, taxon):
-            return newest[0]
+        if newest := catalog.newest_run(kind, taxon):
+            return newest
         raise NotFoundError(f"there is no run of {kind} yet: make one with `ppikb {_COMMANDS.get(kind, kind)}`")
     chosen = catalog.run(run if isinstance(run, str) else run.id)
     if chosen.kind != kind:

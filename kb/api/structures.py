@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from kb.api.structures_compare import KIND, Comparison, compare, computed_runs
+from kb.aspects import parse_aspect
 from kb.errors import KbError, NotFoundError
 from kb.graph.catalog import Run
 from kb.graph.layers import Edges, Nodes
 from kb.graph.runs import Result
 from kb.loaders.readers.structures_names import chain_id
-from kb.ontology import ASPECTS
 from kb.organisms import organism_label
 from kb.selection import ALL_ORGANISMS, Selection, parse_taxon
 from kb.store import pull, runs
@@ -180,8 +180,7 @@ class Structures:
         """The Gene-PDB paper's cross-validation, with coverage and a shuffled baseline. Nothing is stored."""
         from kb.structure.evaluation import evaluate_structures
 
-        if aspect not in (*ASPECTS, "all"):
-            raise KbError(f"{aspect!r} is not an aspect: choose one of {', '.join(ASPECTS)} or all")
+        aspect = aspect if aspect == "all" else parse_aspect(aspect)
         organism, chosen, pairs = self._settle(taxon, measure)
         if (annotations := pull.annotations(self.kb.store, organism)) is None:
             raise KbError(

@@ -18,6 +18,7 @@ from kb.store import runs
 from kb.store.store import Store
 from kb.structure.chain import MAX_RESIDUES, MIN_RESIDUES, Chain
 from kb.structure.measures import COMPUTED
+from kb.wording import first_few
 
 KIND = "structures"
 MAX_CHAINS = 50_000  # all their pairs take days of CPU
@@ -40,7 +41,7 @@ class Comparison:
             f"{self.stored:,} have a TM-score of {COMPUTED.floor} or more and are stored (run {self.run.id})."
         )
         if self.left_out:
-            names = ", ".join(self.left_out[:5]) + (", ..." if len(self.left_out) > 5 else "")
+            names = first_few(self.left_out, 5)
             text += f"\nLeft out, with under {MIN_RESIDUES} or over {MAX_RESIDUES:,} residues: {names}"
         return text
 

@@ -1,6 +1,5 @@
 """complexes, enrich and evaluate complexes."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,8 +8,9 @@ import typer
 from kb.cli import options
 from kb.cli.output import note, print_json, print_table, report, say, show_progress
 from kb.complexes.methods import DEFAULT_METHOD, METHODS, method_named
-from kb.errors import InputError, KbError
+from kb.errors import KbError
 from kb.selection import Selection
+from kb.wording import first_few
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,27 +36,19 @@ NetworkFile = Annotated[Path | None, typer.Option("--network", help="The network
 @commands.command()
 def complexes(
     context: typer.Context,
+    *,
     network_file: Annotated[Path | None, typer.Argument(help="Work on this file, with no database.")] = None,
     method: Annotated[str, typer.Option(help=f"{', '.join(METHODS)}.")] = DEFAULT_METHOD,
     inflation: Annotated[float | None, typer.Option("--inflation", "-I", help="For mcl and eemc.")] = None,
     param: Annotated[list[str] | None, typer.Option(help=f"NAME=VALUE; repeatable. {_PARAMETERS}.")] = None,
     seed: options.Seed = 0,
     run: Annotated[str | None, typer.Option(help="Show this stored run, and predict nothing.")] = None,
-    taxon: options.Taxon = None,
-    datasets: options.Datasets = None,
-    min_weight: options.MinWeight = 0.0,
-    physical: options.Physical = False,
-    around: options.Around = None,
-    hops: options.Hops = 1,
-    weights: options.Weights = "loaded",
+    selection: options.Network,
     reference: Annotated[Path | None, typer.Option(help="Curated complexes to match.", rich_help_panel=_FILES)] = None,
     go: Go = None,
-    file_format: options.Format = None,
-    min_score: options.MinScore = None,
-    weight_column: options.WeightColumn = None,
-    where: options.Where = None,
-    max_bfdr: options.MaxBfdr = None,
-    sheet: options.Sheet = None,
+    reading: Annotated[
+        dict, options.READING.only("format", "min_score", "weight_column", "where", "max_bfdr", "sheet")
+    ],
     as_json: options.Json = False,
     output: Annotated[
         Path | None,
@@ -65,17 +57,7 @@ def complexes(
 ) -> None:
     """Predict protein complexes, name them, and mark them as known, extended or novel."""
     chosen = method_named(method)
-    settings = chosen.settings(_parameters(param or []) | options.given(inflation=inflation))
-    selection = Selection(datasets or (), taxon, min_weight, physical, around or (), hops, weights)
-    reading = options.given(
-        format=file_format,
-        min_score=min_score,
-        weight_column=weight_column,
-        where=where,
-        max_bfdr=max_bfdr,
-        sheet=sheet,
-    )
-    _check_output(output, network_file, reference, *(go or ()))
+    settings = chosen.settings(_parameters(param or []) | ({} if inflation is None else {"inflation": inflation}))
     from kb.api.complexes_files import Files, write_complexes
 
     if network_file is None:
@@ -95,7 +77,7 @@ def complexes(
     from kb.complexes.description import describe, renamed
     from kb.loaders.options import ReadOptions
 
-    read = ReadOptions(**reading | options.given(taxon=taxon))
+    read = ReadOptions(taxon=selection.taxon, **reading)
     files = Files(network_file, [reference], go or (), read, show_progress, selection=selection)
     network = files.network
     assert network is not None
@@ -118,16 +100,6 @@ def _refuse_database_options(selection: Selection, **others: object) -> None:
     asked = {"dataset": selection.datasets, "around": selection.around, "weights": selection.weights != "loaded"}
     if names := [name for name, value in (asked | others).items() if value]:
         raise KbError(f"--{names[0]} chooses from the knowledge base, which is not used with these files")
-
-
-def _check_output(output: Path | None, *inputs: Path | str | None) -> None:
-    """Before the work, not after it."""
-    if output is None:
-        return
-    if not output.parent.is_dir():
-        raise InputError(output, "cannot be written: its folder does not exist")
-    if output.is_file() and any(Path(path).is_file() and output.samefile(path) for path in inputs if path):
-        raise InputError(output, "is an input of this command; write to another file")
 
 
 def _show(table: "pd.DataFrame", summary: dict[str, Any], title: str, as_json: bool, output: Path | None) -> None:
@@ -157,7 +129,7 @@ def _brief(table: "pd.DataFrame") -> "pd.DataFrame":
 
     def cut(value: Any) -> Any:
         if isinstance(value, list):
-            return " ".join(value[:MEMBERS_SHOWN]) + " …" * (len(value) > MEMBERS_SHOWN)
+            return first_few(value, MEMBERS_SHOWN, " ")
         return value[:49] + "…" if isinstance(value, str) and len(value) > 50 else value
 
     return table.assign(**{name: table[name].map(cut) for name in table if table[name].dtype.kind == "O"})
@@ -166,48 +138,41 @@ def _brief(table: "pd.DataFrame") -> "pd.DataFrame":
 @commands.command()
 def enrich(
     context: typer.Context,
+    *,
     sets: Annotated[str, typer.Argument(help="A file with one set a line, a GMT or a list of proteins; or a run.")],
     background: Annotated[
         str | None, typer.Option(help="A file of proteins, or 'annotated'; by default the network's proteins.")
     ] = None,
     fdr: Annotated[float, typer.Option(help="The highest false discovery rate to report.")] = 0.05,
     every: Annotated[bool, typer.Option("--all", help="Every term, not one of each group.")] = False,
-    taxon: options.Taxon = None,
-    datasets: options.Datasets = None,
-    min_weight: options.MinWeight = 0.0,
-    physical: options.Physical = False,
+    selection: options.WholeNetwork,
     go: Go = None,
     network: NetworkFile = None,
-    file_format: options.Format = None,
-    id_column: options.IdColumn = None,
-    where: options.Where = None,
-    sheet: options.Sheet = None,
+    reading: Annotated[dict, options.READING.only("format", "id_column", "where", "sheet")],
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
     """Find the GO terms that sets of proteins are enriched for."""
     from kb.loaders.options import ReadOptions
 
-    _check_output(output, sets, background, network, *(go or ()))
-    selection = Selection(datasets or (), taxon, min_weight, physical)
-    given = options.given(format=file_format, id_column=id_column, where=where, sheet=sheet)
-    reading = ReadOptions(**given)
     if go:
         from kb.api.complexes_enrichment import enrich_files
 
         _refuse_database_options(selection)
-        reading = replace(reading, taxon=selection.taxon)
-        found = enrich_files(sets, go, network, background, fdr, every, reading, selection, show_progress)
+        read = ReadOptions(taxon=selection.taxon, **reading)
+        found = enrich_files(sets, go, network, background, fdr, every, read, selection, show_progress)
     elif network:
         raise KbError("--network goes with --go; the knowledge base has its own, which --dataset narrows")
     else:
-        found = options.open_kb(context).complexes.enrich(sets, selection, background, fdr, every, reading)
+        found = options.open_kb(context).complexes.enrich(
+            sets, selection, background, fdr, every, ReadOptions(**reading)
+        )
 
     tell = note if as_json or output else say
     enriched = f"{found.terms['set'].nunique():,} of {len(found.sets):,} sets are enriched at FDR {fdr:g}"
     tell(f"{enriched}; background: {found.background} ({found.background_size:,}); {found.terms_tested:,} terms tested")
     if found.outside:
-        examples = ", ".join(found.outside[:MEMBERS_SHOWN]) + ", …" * (len(found.outside) > MEMBERS_SHOWN)
+        examples = first_few(found.outside, MEMBERS_SHOWN)
         tell(f"Members left out as not in the background: {len(found.outside):,} ({examples})")
     if found.caution:
         note(found.caution)
@@ -221,6 +186,7 @@ def enrich(
 @evaluations.command("complexes")
 def evaluate(
     context: typer.Context,
+    *,
     predictions: Annotated[
         list[str] | None, typer.Argument(help="Runs, or files of clusters; by default each method's newest run.")
     ] = None,
@@ -237,10 +203,7 @@ def evaluate(
     essential: Annotated[str | None, typer.Option(help="Essential proteins, a file or a dataset.")] = None,
     figures: Annotated[Path | None, typer.Option(help="Draw what the inputs allow into this folder.")] = None,
     seed: options.Seed = 0,
-    taxon: options.Taxon = None,
-    datasets: options.Datasets = None,
-    min_weight: options.MinWeight = 0.0,
-    physical: options.Physical = False,
+    selection: options.WholeNetwork,
     network: NetworkFile = None,
     go: Go = None,
     as_json: options.Json = False,
@@ -251,10 +214,8 @@ def evaluate(
     from kb.loaders.options import ReadOptions
 
     wanted, others = predictions or [], [reference, categories, essential]
-    _check_output(output, *wanted, *others, network, *(go or ()))
-    selection = Selection(datasets or (), taxon, min_weight, physical)
     only_files = reference and wanted and all(Path(name).exists() for name in [*wanted, reference])
-    if network or go or (only_files and not methods and selection == Selection(taxon=taxon)):
+    if network or go or (only_files and not methods and selection == Selection(taxon=selection.taxon)):
         _refuse_database_options(selection)
         read = ReadOptions(taxon=selection.taxon)
         files = Files(network, [*wanted, *others], go or (), read, show_progress, selection=selection)
@@ -292,14 +253,11 @@ def _print_scores(scores: "pd.DataFrame") -> None:
 
 def _write_figures(comparison: "Comparison", folder: Path) -> None:
     from kb.complexes.figures import pictures
-    from kb.tables import write_bytes
+    from kb.files import make_folder, write_bytes
 
     if not (drawn := pictures(comparison)):
         raise KbError("there is nothing to draw without GO, --categories, --essential or an eemc run")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(folder, f"cannot be made a folder: {str(error.strerror).lower()}") from error
+    make_folder(folder)
     for name, content in drawn.items():
         write_bytes(content, folder / name)
     note(f"Drew {', '.join(drawn)} in {folder}")

@@ -21,6 +21,7 @@ commands = typer.Typer()
 @commands.command()
 def load(
     context: typer.Context,
+    *,
     files: Annotated[
         list[Path], typer.Argument(help="Files as downloaded, plain or compressed, or structure folders.")
     ],
@@ -28,14 +29,7 @@ def load(
     taxon: options.Taxon = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace a dataset of the same name.")] = False,
     as_run: Annotated[str | None, typer.Option(help="Store another tool's clusters as a run of this name.")] = None,
-    file_format: options.Format = None,
-    min_score: options.MinScore = None,
-    weight_column: options.WeightColumn = None,
-    id_column: options.IdColumn = None,
-    value: options.Value = None,
-    where: options.Where = None,
-    max_bfdr: options.MaxBfdr = None,
-    sheet: options.Sheet = None,
+    reading: Annotated[dict, options.READING],
     as_json: options.Json = False,
 ) -> None:
     """Load interactions, identifiers, GO, complexes or structures. The format is recognised from the content."""
@@ -43,18 +37,7 @@ def load(
     if as_run is not None:
         _load_as_run(kb, files, as_run, taxon, as_json)
         return
-    reading = options.given(
-        taxon=taxon,
-        format=file_format,
-        min_score=min_score,
-        weight_column=weight_column,
-        id_column=id_column,
-        value=value,
-        where=where,
-        max_bfdr=max_bfdr,
-        sheet=sheet,
-    )
-    print_load_reports(kb.load(*files, name=name, replace=replace, **reading), as_json)
+    print_load_reports(kb.load(*files, name=name, replace=replace, taxon=taxon, **reading), as_json)
     note_stale_runs(kb)
 
 

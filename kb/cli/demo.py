@@ -8,6 +8,7 @@ import typer
 
 from kb.cli import options
 from kb.cli.output import print_json, print_table, say
+from kb.wording import first_few
 
 if TYPE_CHECKING:
     from kb.api.demo import DemoReport
@@ -63,7 +64,7 @@ def _print_findings(report: "DemoReport") -> None:
         statuses = ", ".join(f"{summary[status]:,} {status}" for status in ("known", "extended", "novel"))
         say(f"{statuses}, against {summary['matched_against']}.")
     best = report.complexes.head(SHOWN)
-    members = [" ".join(names[:MEMBERS_SHOWN]) + " …" * (len(names) > MEMBERS_SHOWN) for names in best["members"]]
+    members = [first_few(names, MEMBERS_SHOWN, " ") for names in best["members"]]
     say()
     print_table(best[["name", "size", "status"]].assign(members=members), indent="  ")
 

@@ -17,6 +17,7 @@ commands = typer.Typer()
 @commands.command()
 def export(
     context: typer.Context,
+    *,
     what: Annotated[
         str,
         typer.Argument(
@@ -35,13 +36,7 @@ def export(
         typer.Option(help="Call proteins by symbol, id, accession, or as written in the network's file (for txt)."),
     ] = None,
     as_json: options.Json = False,
-    dataset: options.Datasets = None,
-    taxon: options.Taxon = None,
-    min_weight: options.MinWeight = 0.0,
-    physical: options.Physical = False,
-    around: options.Around = None,
-    hops: options.Hops = 1,
-    weights: options.Weights = "loaded",
+    selection: options.Network,
 ) -> None:
     """Write a network, complexes or predictions for Cytoscape, a spreadsheet or another tool."""
     from kb.api.export_formats import format_of
@@ -49,7 +44,6 @@ def export(
     file_format = format_of(output, "json" if as_json else file_format)
     if file_format == "xlsx" and not output:
         raise KbError("a workbook needs a file: add -o FILE.xlsx")
-    selection = Selection(dataset or (), taxon, min_weight, physical, around or (), hops, weights)
     if (run or what != "network") and selection != Selection():
         raise KbError("a run has its network already: choose among runs with --run, and see them with `ppikb runs`")
     names = names or ("written" if file_format == "txt" else "symbol")
@@ -65,4 +59,4 @@ def export(
     elif sys.stdout.isatty():
         say(content.to_bytes(file_format).decode().rstrip("\n"))
     else:
-        sys.stdout.buffer.write(content.to_bytes(file_format))
+        sys.stdout.buffer.writelines(content.parts(file_format))

@@ -1,16 +1,15 @@
 """functions and evaluate functions."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from kb.cli import options
+from kb.cli.groups import Group
+from kb.cli.options import option
 from kb.cli.output import note, print_json, print_table, report, say
-from kb.errors import InputError
 from kb.function.methods import BASELINES, DEFAULT_METHOD, METHODS
-from kb.selection import Selection
 
 if TYPE_CHECKING:
     from kb.graph.catalog import Run
@@ -20,70 +19,50 @@ evaluations = typer.Typer()
 
 SHOWN = 20
 _LABELS, _PARAMETERS = "Choosing the labels and the evidence", "Parameters of single methods"
-
-
-def _option(text: str, panel: str, *names: str) -> Any:
-    return typer.Option(*names, help=text, rich_help_panel=panel)
-
-
-Labels = Annotated[
-    str | None, _option("go, slim, a slim such as goslim_yeast, funcat, or labels for other categories.", _LABELS)
-]
-Aspects = Annotated[list[str] | None, _option("process, function or component; repeatable.", _LABELS, "--aspect")]
-Evidence = Annotated[str, _option("Train on experimental or all evidence, never IPI; auto prefers the first.", _LABELS)]
-MinProteins = Annotated[int | None, _option("Only GO terms that this many proteins have.", _LABELS)]
-Complexes = Annotated[str | None, _option("A run of complexes, for module or ensemble.", _LABELS)]
-NetworkOnly = Annotated[bool, _option("Leave out loaded complexes and structures.", _LABELS, "--network-only")]
-MinScore = Annotated[float | None, typer.Option(help="Store predictions from this score up; 0.3 for ensemble.")]
-Depth = Annotated[int | None, _option("gap: the depth of a protein's tree, up to 5.", _PARAMETERS)]
-MaxGap = Annotated[int | None, _option("gap: the labels that a pattern may skip.", _PARAMETERS)]
-Support = Annotated[float | None, _option("gap: the paths that must hold a pattern; under 1, a share.", _PARAMETERS)]
-Threshold = Annotated[float | None, _option("stm: the merge threshold.", _PARAMETERS)]
-MaxFdr = Annotated[float | None, _option("module: the highest false discovery rate.", _PARAMETERS, "--fdr")]
-
-# What the two commands pass on by name.
-_KEYWORDS = (
-    *("labels", "aspects", "evidence", "min_score", "min_proteins", "complexes", "network_only"),
-    *("depth", "max_gap", "support", "threshold", "max_fdr"),
+_KEYWORDS = Group(
+    dict,
+    {
+        "min_score": option(float | None, None, "Store predictions from this score up; 0.3 for ensemble.", None),
+        "labels": option(
+            str | None, None, "go, slim, a slim such as goslim_yeast, funcat, or labels for other categories.", _LABELS
+        ),
+        "aspects": option(list[str] | None, None, "process, function or component; repeatable.", _LABELS, "--aspect"),
+        "evidence": option(
+            str, "auto", "Train on experimental or all evidence, never IPI; auto prefers the first.", _LABELS
+        ),
+        "min_proteins": option(int | None, None, "Only GO terms that this many proteins have.", _LABELS),
+        "complexes": option(str | None, None, "A run of complexes, for module or ensemble.", _LABELS),
+        "network_only": option(bool, False, "Leave out loaded complexes and structures.", _LABELS, "--network-only"),
+        "depth": option(int | None, None, "gap: the depth of a protein's tree, up to 5.", _PARAMETERS),
+        "max_gap": option(int | None, None, "gap: the labels that a pattern may skip.", _PARAMETERS),
+        "support": option(
+            float | None, None, "gap: the paths that must hold a pattern; under 1, a share.", _PARAMETERS
+        ),
+        "threshold": option(float | None, None, "stm: the merge threshold.", _PARAMETERS),
+        "max_fdr": option(float | None, None, "module: the highest false discovery rate.", _PARAMETERS, "--fdr"),
+    },
 )
+Keywords = Annotated[dict[str, Any], _KEYWORDS]
 
 
 @commands.command()
 def functions(
     context: typer.Context,
+    *,
     method: Annotated[str, typer.Option(help=f"{', '.join(METHODS)}.")] = DEFAULT_METHOD,
     run: Annotated[str | None, typer.Option(help="Show this stored run, and predict nothing.")] = None,
-    min_score: MinScore = None,
     seed: options.Seed = 0,
-    labels: Labels = None,
-    aspects: Aspects = None,
-    evidence: Evidence = "auto",
-    min_proteins: MinProteins = None,
-    complexes: Complexes = None,
-    network_only: NetworkOnly = False,
-    depth: Depth = None,
-    max_gap: MaxGap = None,
-    support: Support = None,
-    threshold: Threshold = None,
-    max_fdr: MaxFdr = None,
-    taxon: options.Taxon = None,
-    datasets: options.Datasets = None,
-    min_weight: options.MinWeight = 0.0,
-    physical: options.Physical = False,
-    around: options.Around = None,
-    hops: options.Hops = 1,
-    weights: options.Weights = "loaded",
+    keywords: Keywords,
+    selection: options.Network,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
     """Predict what proteins do, and store each new term with its score and reasons."""
-    selection = Selection(datasets or (), taxon, min_weight, physical, around or (), hops, weights)
-    _check_output(output)
     area = options.open_kb(context).functions
-    made = area.run(run) if run else area.predict(method, selection, seed, **_keywords(context))
+    made = area.run(run) if run else area.predict(method, selection, seed, **keywords)
     table = area.table(made)
-    if run and min_score:
-        table = table[table["score"] >= min_score]
+    if run:
+        table = table[table["score"] >= keywords.get("min_score", 0)]
     _describe(made, note if as_json or output else say)
     if as_json or output:
         report(table, as_json, output)
@@ -96,41 +75,21 @@ def functions(
 @evaluations.command("functions")
 def evaluate(
     context: typer.Context,
+    *,
     methods: Annotated[
         list[str] | None, typer.Option("--method", help=f"Repeatable; {' and '.join(BASELINES)} are always added.")
     ] = None,
     folds: Annotated[int, typer.Option(min=2, help="Parts to split the annotated proteins into.")] = 5,
     shuffle: Annotated[bool, typer.Option("--shuffle", help="Deal the labels out at random, as a control.")] = False,
-    min_score: MinScore = None,
     seed: options.Seed = 0,
-    labels: Labels = None,
-    aspects: Aspects = None,
-    evidence: Evidence = "auto",
-    min_proteins: MinProteins = None,
-    complexes: Complexes = None,
-    network_only: NetworkOnly = False,
-    depth: Depth = None,
-    max_gap: MaxGap = None,
-    support: Support = None,
-    threshold: Threshold = None,
-    max_fdr: MaxFdr = None,
-    taxon: options.Taxon = None,
-    datasets: options.Datasets = None,
-    min_weight: options.MinWeight = 0.0,
-    physical: options.Physical = False,
-    around: options.Around = None,
-    hops: options.Hops = 1,
-    weights: options.Weights = "loaded",
+    keywords: Keywords,
+    selection: options.Network,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
     """Cross-validate function prediction: Fmax, AUPR, coverage, subset accuracy and calibration."""
-    selection = Selection(datasets or (), taxon, min_weight, physical, around or (), hops, weights)
-    _check_output(output)
     compared = [*(methods or [DEFAULT_METHOD]), *BASELINES]
-    result = options.open_kb(context).functions.evaluate(
-        compared, selection, seed, folds, shuffle, **_keywords(context)
-    )
+    result = options.open_kb(context).functions.evaluate(compared, selection, seed, folds, shuffle, **keywords)
     for remark in result.notes:
         note(f"Note: {remark}.")
     if output:
@@ -142,16 +101,6 @@ def evaluate(
         if len(bands := result.pooled_calibration()):
             say("\nHeld-out precision of what would be stored, by what was known of the protein and by score")
             print_table(bands)
-
-
-def _keywords(context: typer.Context) -> dict[str, Any]:
-    return options.given(**{name: context.params[name] for name in _KEYWORDS})
-
-
-def _check_output(output: Path | None) -> None:
-    """Before the work, not after it."""
-    if output and not output.parent.is_dir():
-        raise InputError(output, "cannot be written: its folder does not exist")
 
 
 def _describe(run: "Run", tell: Callable[[str], None]) -> None:

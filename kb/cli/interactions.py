@@ -6,7 +6,7 @@ import typer
 
 from kb.cli import options
 from kb.cli.output import note, print_json, print_table, report, say
-from kb.selection import Selection
+from kb.wording import first_few
 
 if TYPE_CHECKING:
     from kb.api.interactions import PairReport
@@ -21,21 +21,19 @@ _SHOWN = 10
 @commands.command("score-interactions")
 def score_interactions(
     context: typer.Context,
+    *,
     candidates: Annotated[
         int | None, typer.Option(min=0, help="New pairs to keep; by default a tenth of the known ones, up to 10,000.")
     ] = None,
     no_go: NoGo = False,
     seed: options.Seed = 0,
-    dataset: options.Datasets = None,
-    taxon: options.Taxon = None,
-    min_weight: options.MinWeight = 0.0,
-    physical: options.Physical = False,
+    selection: options.WholeNetwork,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
     """Give each interaction a confidence, and predict new ones."""
     kb = options.open_kb(context)
-    run = kb.interactions.score(Selection(dataset or (), taxon, min_weight, physical), candidates, not no_go, seed)
+    run = kb.interactions.score(selection, candidates, not no_go, seed)
     if output:
         report(kb.interactions.scores(run), output=output)
     predicted = kb.interactions.predicted(run)
@@ -98,8 +96,7 @@ def _print_pair(found: "PairReport") -> None:
         say(f"\nShortest path: {' - '.join(found.path['name']) or 'none'}")
     for title, table in (("Shared partners", found.shared_partners), ("Shared complexes", found.shared_complexes)):
         if len(table):
-            names = ", ".join(table["name"].head(_SHOWN).fillna("unnamed"))
-            say(f"{title} ({len(table):,}): {names}" + ", …" * (len(table) > _SHOWN))
+            say(f"{title} ({len(table):,}): {first_few(table['name'].fillna('unnamed'), _SHOWN)}")
     for remark in found.notes:
         say(remark)
 
@@ -107,18 +104,15 @@ def _print_pair(found: "PairReport") -> None:
 @evaluations.command("interactions")
 def evaluate_interactions(
     context: typer.Context,
+    *,
     hold_out: Annotated[float, typer.Option(help="The share of edges to remove and look for.")] = 0.1,
     no_go: NoGo = False,
     seed: options.Seed = 0,
-    dataset: options.Datasets = None,
-    taxon: options.Taxon = None,
-    min_weight: options.MinWeight = 0.0,
-    physical: options.Physical = False,
+    selection: options.WholeNetwork,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
     """How well the confidence and each feature tell held-out edges from degree-matched non-edges."""
-    selection = Selection(dataset or (), taxon, min_weight, physical)
     result = options.open_kb(context).interactions.evaluate(selection, hold_out, not no_go, seed)
     if output:
         report(result.scores, output=output)

@@ -8,6 +8,7 @@ import typer
 from kb.cli import options
 from kb.cli.output import note, print_json, print_table, report, say
 from kb.errors import InputError, NotFoundError
+from kb.wording import first_few
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,12 +25,11 @@ _FILE_SUFFIXES = (".txt", ".tsv", ".csv", ".xlsx", ".gz")
 @commands.command()
 def lookup(
     context: typer.Context,
+    *,
     identifiers: Annotated[list[str], typer.Argument(help="Symbols, accessions or other ids; or one file of them.")],
     taxon: options.Taxon = None,
     everything: Annotated[bool, typer.Option("--all", help="Show every partner, annotation and prediction.")] = False,
-    id_column: options.IdColumn = None,
-    where: options.Where = None,
-    sheet: options.Sheet = None,
+    reading: Annotated[dict, options.READING.only("id_column", "where", "sheet")],
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
@@ -37,7 +37,7 @@ def lookup(
     kb = options.open_kb(context)
     file = Path(identifiers[0])
     if len(identifiers) == 1 and _is_file(file):
-        _tabulate(_identify_file(kb, file, taxon, id_column=id_column, where=where, sheet=sheet), as_json, output)
+        _tabulate(_identify_file(kb, file, taxon, reading), as_json, output)
         return
     if output:
         _tabulate(kb.identify(identifiers, taxon), as_json, output)
@@ -69,12 +69,12 @@ def _is_file(path: Path) -> bool:
     return False
 
 
-def _identify_file(kb: "KnowledgeBase", file: Path, taxon: str | None, **reading: Any) -> "pd.DataFrame":
+def _identify_file(kb: "KnowledgeBase", file: Path, taxon: str | None, reading: dict[str, Any]) -> "pd.DataFrame":
     from kb.api.identify import remarks_on
     from kb.loaders.hits import read_hits
     from kb.loaders.options import ReadOptions
 
-    hits = read_hits(file, ReadOptions(**options.given(**reading)))
+    hits = read_hits(file, ReadOptions(**reading))
     for remark in remarks_on(hits):
         note(remark)
     return kb.identify(hits.table["identifier"], taxon, hits.table["candidates"])
@@ -85,7 +85,7 @@ def _tabulate(table: "pd.DataFrame", as_json: bool, output: Path | None) -> None
     note(f"{(table['status'] == 'matched').sum():,} of {len(table):,} identifiers matched")
     for status in ("ambiguous", "unmatched"):
         if names := table.loc[table["status"] == status, "identifier"].tolist():
-            note(f"{len(names):,} {status}: {', '.join(names[:SHOWN])}{', …' * (len(names) > SHOWN)}")
+            note(f"{len(names):,} {status}: {first_few(names, SHOWN)}")
 
 
 def _heading(protein: "ProteinReport") -> str:
@@ -94,7 +94,7 @@ def _heading(protein: "ProteinReport") -> str:
     ids = dict.fromkeys(name for name in (protein.accession, protein.id) if name and name != protein.name)
     lines = ["  ".join([protein.name, *ids, organism_label(protein.taxon)]), protein.description]
     if others := [alias for alias in protein.aliases if alias not in (protein.name, *ids)]:
-        lines.append(f"Also known as: {', '.join(others[:12])}{', …' * (len(others) > 12)}")
+        lines.append(f"Also known as: {first_few(others, 12)}")
     return "\n".join(filter(None, lines))
 
 
@@ -134,4 +134,4 @@ def _annotation(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def _few(names: list[str], limit: int | None) -> str:
-    return ", ".join(names if limit is None or len(names) <= 10 else [*names[:10], "…"])
+    return first_few(names, limit and 10)

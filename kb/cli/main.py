@@ -11,6 +11,8 @@ import typer
 
 from kb import __version__
 from kb.cli import db
+from kb.cli.groups import expanded
+from kb.cli.options import check_outputs
 from kb.cli.output import note
 from kb.errors import KbError, ServerError
 
@@ -70,8 +72,9 @@ def application() -> typer.Typer:
     evaluate = typer.Typer(no_args_is_help=True, help="Measure how good predictions are.")
     for area in AREAS:
         module = import_module(f"kb.cli.{area}")
-        app.registered_commands += module.commands.registered_commands
-        evaluate.registered_commands += getattr(module, "evaluations", typer.Typer()).registered_commands
+        for group, own in ((app, module.commands), (evaluate, getattr(module, "evaluations", typer.Typer()))):
+            for command in own.registered_commands:
+                group.command(command.name)(expanded(command.callback, check_outputs))
     app.add_typer(evaluate, name="evaluate")
     app.add_typer(db.commands, name="db")
     return app
@@ -90,6 +93,10 @@ def _moved_first(option: str, arguments: list[str]) -> list[str]:
     return arguments
 
 
+def with_globals_first(arguments: list[str]) -> list[str]:
+    return _moved_first("--home", _moved_first("--scheduler", arguments))
+
+
 def main(arguments: list[str] | None = None) -> None:
     # OpenBLAS's idle threads would otherwise spin through much of a short command.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
@@ -97,7 +104,7 @@ def main(arguments: list[str] | None = None) -> None:
     # The driver logs each retry; the one error that ends the command says enough.
     logging.getLogger("neo4j").addHandler(logging.NullHandler())
     try:
-        application()(_moved_first("--home", _moved_first("--scheduler", arguments)), prog_name="ppikb")
+        application()(with_globals_first(arguments), prog_name="ppikb")
     except KbError as error:
         note(f"error: {error}")
         sys.exit(1 if isinstance(error, ServerError) else 2)

@@ -1,11 +1,15 @@
 """Options that several commands share, and the knowledge base that they work on."""
 
+from os.path import isfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kb.cli.groups import Group
 from kb.cli.output import show_progress
+from kb.errors import InputError
+from kb.selection import Selection
 
 if TYPE_CHECKING:
     from kb.knowledge_base import KnowledgeBase
@@ -15,42 +19,42 @@ Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to a 
 Seed = Annotated[int, typer.Option(min=0, help="Seed of the random numbers.")]
 Taxon = Annotated[str | None, typer.Option(help="Organism: an NCBI taxon, or a name such as yeast, human or mouse.")]
 
-# The fields of kb.Selection.
-_NETWORK = "Choosing the network"
-Datasets = Annotated[
-    list[str] | None, typer.Option("--dataset", help="Only this dataset; repeatable.", rich_help_panel=_NETWORK)
-]
-MinWeight = Annotated[float, typer.Option(help="Only edges this strong, from 0 to 1.", rich_help_panel=_NETWORK)]
-Physical = Annotated[bool, typer.Option("--physical", help="Only physical interactions.", rich_help_panel=_NETWORK)]
-Around = Annotated[
-    list[str] | None, typer.Option(help="Only this protein's neighbourhood; repeatable.", rich_help_panel=_NETWORK)
-]
-Hops = Annotated[int, typer.Option(help="How far the neighbourhood reaches.", rich_help_panel=_NETWORK)]
-Weights = Annotated[
-    str, typer.Option(help="loaded, or confidence (from score-interactions).", rich_help_panel=_NETWORK)
-]
 
-# The fields of ReadOptions.
-_FILE = "Reading the file"
-Format = Annotated[
-    str | None, typer.Option("--format", help="The file's format, if it is not recognised.", rich_help_panel=_FILE)
-]
-MinScore = Annotated[
-    float | None, typer.Option(help="Leave out weaker interactions: 0.7, or STRING's 700.", rich_help_panel=_FILE)
-]
-IdColumn = Annotated[
-    str | None, typer.Option(help="The column of identifiers in a table of hits.", rich_help_panel=_FILE)
-]
-Value = Annotated[str | None, typer.Option(help="Its column of values, such as a fold change.", rich_help_panel=_FILE)]
-Where = Annotated[
-    list[str] | None,
-    typer.Option(help="Keep rows that pass a test such as 'p<0.05'; repeatable.", rich_help_panel=_FILE),
-]
-WeightColumn = Annotated[str | None, typer.Option(help="An edge list's column of weights.", rich_help_panel=_FILE)]
-MaxBfdr = Annotated[float | None, typer.Option(help="Keep SAINT's preys up to this BFDR.", rich_help_panel=_FILE)]
-Sheet = Annotated[
-    str | None, typer.Option(help="The worksheet of an xlsx, or the file in a zip.", rich_help_panel=_FILE)
-]
+def option(kind: Any, default: Any, text: str, panel: str | None, *names: str) -> tuple[Any, Any]:
+    """A member of a Group."""
+    return Annotated[kind, typer.Option(*names, help=text, rich_help_panel=panel)], default
+
+
+_NETWORK, _FILE = "Choosing the network", "Reading the file"
+_SELECTION = Group(
+    Selection,
+    {
+        "taxon": (Taxon, None),
+        "datasets": option(list[str] | None, None, "Only this dataset; repeatable.", _NETWORK, "--dataset"),
+        "min_weight": option(float, 0.0, "Only edges this strong, from 0 to 1.", _NETWORK),
+        "physical": option(bool, False, "Only physical interactions.", _NETWORK, "--physical"),
+        "around": option(list[str] | None, None, "Only this protein's neighbourhood; repeatable.", _NETWORK),
+        "hops": option(int, 1, "How far the neighbourhood reaches.", _NETWORK),
+        "weights": option(str, "loaded", "loaded, or confidence (from score-interactions).", _NETWORK),
+    },
+)
+Network = Annotated[Selection, _SELECTION]
+WholeNetwork = Annotated[Selection, _SELECTION.only("taxon", "datasets", "min_weight", "physical")]
+
+# Gives the fields of ReadOptions that were set.
+READING = Group(
+    dict,
+    {
+        "format": option(str | None, None, "The file's format, if it is not recognised.", _FILE),
+        "min_score": option(float | None, None, "Leave out weaker interactions: 0.7, or STRING's 700.", _FILE),
+        "weight_column": option(str | None, None, "An edge list's column of weights.", _FILE),
+        "id_column": option(str | None, None, "The column of identifiers in a table of hits.", _FILE),
+        "value": option(str | None, None, "Its column of values, such as a fold change.", _FILE),
+        "where": option(list[str] | None, None, "Keep rows that pass a test such as 'p<0.05'; repeatable.", _FILE),
+        "max_bfdr": option(float | None, None, "Keep SAINT's preys up to this BFDR.", _FILE),
+        "sheet": option(str | None, None, "The worksheet of an xlsx, or the file in a zip.", _FILE),
+    },
+)
 
 
 def open_kb(context: typer.Context) -> "KnowledgeBase":
@@ -60,8 +64,14 @@ def open_kb(context: typer.Context) -> "KnowledgeBase":
     return context.with_resource(KnowledgeBase(context.find_root().params.get("home"), progress=show_progress))
 
 
-def given(**options: Any) -> dict[str, Any]:
-    """The options that the user set, as keywords."""
-    return {
-        name: tuple(value) if isinstance(value, list) else value for name, value in options.items() if value is not None
-    }
+def check_outputs(values: dict[str, Any]) -> None:
+    """Before the work, refuse an `-o` that cannot be written, or that would replace one of the command's inputs."""
+    named = {name: value if isinstance(value, list) else [value] for name, value in values.items() if value}
+    outputs: list[Path] = named.pop("output", [])
+    texts = [item for items in named.values() for item in items if isinstance(item, str | Path)]
+    inputs = list(filter(isfile, texts))  # Path.is_file would raise on a long query
+    for output in outputs:
+        if not output.parent.is_dir():
+            raise InputError(output, "cannot be written: its folder does not exist")
+        if output.is_file() and any(map(output.samefile, inputs)):
+            raise InputError(output, "is an input of this command; write to another file")

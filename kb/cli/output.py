@@ -56,10 +56,15 @@ def _printable(text: object) -> str:
 
 
 def print_json(value: Any) -> None:
-    from kb.tables import to_json
+    import pandas as pd
+
+    from kb.tables import table_parts, to_json
 
     _erase_progress()
-    print(to_json(value))
+    if isinstance(value, pd.DataFrame):
+        sys.stdout.writelines(part.decode() for part in table_parts(value, "json"))
+    else:
+        print(to_json(value))
 
 
 def print_table(table: "pd.DataFrame", limit: int | None = None, indent: str = "") -> None:

@@ -7,7 +7,6 @@ import typer
 from kb import query_library
 from kb.cli import options
 from kb.cli.output import note, print_json, report, say
-from kb.selection import Selection
 
 commands = typer.Typer()
 
@@ -28,7 +27,10 @@ def query(
     if name is None:
         _list_queries(as_json)
         return
-    chosen, given = query_library.named(name), options.given(taxon=taxon) | query_library.assignments(values or [])
+    chosen, given = (
+        query_library.named(name),
+        ({"taxon": taxon} if taxon else {}) | query_library.assignments(values or []),
+    )
     if show and not given:
         say(chosen.cypher.rstrip())
         return
@@ -56,18 +58,13 @@ def _list_queries(as_json: bool) -> None:
 @commands.command()
 def centrality(
     context: typer.Context,
+    *,
     by: Annotated[str, typer.Option(help="Rank by degree, pagerank, betweenness or core.")] = "pagerank",
     samples: Annotated[
         int | None, typer.Option(min=1, help="Proteins that betweenness starts from; all, in a small network.")
     ] = None,
     seed: options.Seed = 0,
-    dataset: options.Datasets = None,
-    taxon: options.Taxon = None,
-    min_weight: options.MinWeight = 0.0,
-    physical: options.Physical = False,
-    around: options.Around = None,
-    hops: options.Hops = 1,
-    weights: options.Weights = "loaded",
+    selection: options.Network,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
@@ -76,7 +73,6 @@ def centrality(
 
     check_measure(by)
     kb = options.open_kb(context)
-    selection = Selection(dataset or (), taxon, min_weight, physical, around or (), hops, weights)
     run = kb.centrality.compute(selection, samples, seed)
     proteins, starts = run.summary["proteins"], run.summary["betweenness_samples"]
     estimate = f"; betweenness is estimated from {starts:,} of them" * (starts < proteins)

@@ -90,9 +90,7 @@ def structure_classes(
 @evaluations.command("structures")
 def evaluate(
     context: typer.Context,
-    aspect: Annotated[
-        str, typer.Option(help="molecular_function, biological_process, cellular_component or all.")
-    ] = "molecular_function",
+    aspect: Annotated[str, typer.Option(help="function, process, component or all.")] = "function",
     threshold: Annotated[list[float] | None, typer.Option(help="A threshold to try; repeatable.")] = None,
     k: Annotated[list[int] | None, typer.Option("--k", help="A number of classes to try; repeatable.")] = None,
     folds: Annotated[int, typer.Option(help="Folds of the cross-validation.")] = 10,
@@ -143,7 +141,8 @@ def _write_tables(tables: dict[str, "pd.DataFrame"], output: Path) -> None:
     """A sheet each in a workbook; in other formats one table, whose first column says which a row is from."""
     import pandas as pd
 
-    from kb.tables import workbook_bytes, write_bytes
+    from kb.files import write_bytes
+    from kb.tables import workbook_bytes
 
     if output.suffix.lower() == ".xlsx":
         write_bytes(workbook_bytes(tables), output)

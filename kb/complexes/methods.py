@@ -4,13 +4,12 @@ The function takes a Network, then its parameters by keyword, and returns Protei
 `seed` and `progress` if it has them. Nothing heavy is imported until a method runs.
 """
 
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from kb.errors import KbError
+from kb.method import NamedMethod, Parameter
 from kb.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -19,57 +18,16 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Parameter:
-    """A number that a user may set. An int default makes it a whole number; with None, the method fits it."""
-
-    name: str
-    default: float | None
-    minimum: float
-    maximum: float
-    help: str
-
-    def parse(self, value: Any) -> float | None:
-        if value is None:
-            return self.default
-        whole = isinstance(self.default, int)
-        try:
-            number = float(value)
-        except (TypeError, ValueError):
-            number = float("nan")
-        if not self.minimum <= number <= self.maximum or (whole and not number.is_integer()):
-            kind = "a whole number" if whole else "a number"
-            raise KbError(f"{self.name} must be {kind} from {self.minimum:g} to {self.maximum:g}, not {value}")
-        return int(number) if whole else number
-
-
-@dataclass(frozen=True)
-class Method:
-    name: str
-    summary: str
-    parameters: tuple[Parameter, ...] = ()
+class Method(NamedMethod):
     seeded: bool = False
     needs_database: bool = False  # then the knowledge base runs it, and there is no file here
-
-    def settings(self, given: Mapping[str, Any] | None = None) -> dict[str, float | None]:
-        """A checked value for every parameter, from numbers or their text."""
-        values = {name.replace("-", "_"): value for name, value in (given or {}).items()}
-        names = [parameter.name for parameter in self.parameters]
-        if unknown := values.keys() - names:
-            offered = f"choose from {', '.join(names)}" if names else "it takes none"
-            raise KbError(f"{self.name} has no parameter {min(unknown)!r}: {offered}")
-        return {parameter.name: parameter.parse(values.get(parameter.name)) for parameter in self.parameters}
 
     def __call__(
         self, network: "Network", given: Mapping[str, Any] | None = None, seed: int = 0, progress: Progress = silent
     ) -> "ProteinSets":
         if self.needs_database:
             raise KbError(f"{self.name} runs in the database: load the network first, and name no file")
-        function: Callable[..., ProteinSets] = getattr(import_module(f"kb.complexes.{self.name}"), self.name)
-        accepted = inspect.signature(function).parameters
-        extras = {
-            name: value for name, value in [("seed", checked_seed(seed)), ("progress", progress)] if name in accepted
-        }
-        return function(network, **self.settings(given), **extras)
+        return self._run(f"kb.complexes.{self.name}", (network,), given, seed, progress)
 
 
 _INFLATION = Parameter("inflation", 2.0, 1.1, 30, "Higher gives smaller clusters")
@@ -103,9 +61,3 @@ def method_named(name: str) -> Method:
     if found := METHODS.get(name.lower().replace("-", "")):
         return found
     raise KbError(f"{name!r} is not a method for complexes: choose from {', '.join(METHODS)}")
-
-
-def checked_seed(seed: int) -> int:
-    if not 0 <= seed < 2**63:
-        raise KbError(f"the seed must be a whole number from 0 to 2**63 - 1, not {seed}")
-    return seed

@@ -5,16 +5,13 @@ and returns a Prediction. It is also given `seed` and `progress` if it has them.
 method runs.
 """
 
-import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from kb.complexes.methods import METHODS as COMPLEX_METHODS
-from kb.complexes.methods import Method as ComplexMethod
-from kb.complexes.methods import Parameter, checked_seed
 from kb.errors import KbError
+from kb.method import NamedMethod, Parameter
 from kb.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -30,19 +27,12 @@ MIN_LABELLED = 20  # proteins that a calibrated method needs
 
 
 @dataclass(frozen=True)
-class Method:
-    name: str
-    summary: str
-    parameters: tuple[Parameter, ...] = ()
+class Method(NamedMethod):
     reads: tuple[str, ...] = ("network",)  # the kinds of evidence; it cannot do without the first
     small_vocabulary: bool = False  # by default it predicts FunCat or a GO slim
     calibrated: bool = False  # its score is a probability
     min_score: float = 0.0  # from which a prediction is stored, by default
     file: str = ""  # if not named after the method
-
-    def settings(self, given: Mapping[str, Any] | None = None) -> dict[str, float | None]:
-        """A checked value for every parameter, from numbers or their text."""
-        return ComplexMethod(self.name, self.summary, self.parameters).settings(given)
 
     def __call__(
         self,
@@ -53,11 +43,7 @@ class Method:
         seed: int = 0,
         progress: Progress = silent,
     ) -> "Prediction":
-        function: Callable[..., Prediction] = getattr(import_module(f"kb.function.{self.file or self.name}"), self.name)
-        accepted = inspect.signature(function).parameters
-        extras = {"seed": checked_seed(seed), "progress": progress}
-        extras = {name: value for name, value in extras.items() if name in accepted}
-        return function(evidence, labels, targets, **self.settings(given), **extras)
+        return self._run(f"kb.function.{self.file or self.name}", (evidence, labels, targets), given, seed, progress)
 
 
 _GAP = (

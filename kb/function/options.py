@@ -4,14 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from kb.aspects import ASPECTS, parse_aspect
 from kb.errors import KbError
 
 EVIDENCE = ("auto", "experimental", "all")
-_ASPECTS = {
-    "biological_process": ("p", "bp", "process"),
-    "molecular_function": ("f", "mf", "function"),
-    "cellular_component": ("c", "cc", "component"),
-}
 
 
 @dataclass(frozen=True)
@@ -39,18 +35,10 @@ class Options:
             raise KbError(f"the least number of proteins must be 1 or more, not {self.min_proteins}")
         if self.network_only and self.complexes:
             raise KbError("--network-only leaves out complexes, so it cannot go with --complexes")
-        asked = {_aspect(name) for name in ([self.aspects] if isinstance(self.aspects, str) else self.aspects)}
-        object.__setattr__(self, "aspects", tuple(aspect for aspect in _ASPECTS if aspect in asked))
+        asked = {parse_aspect(name) for name in ([self.aspects] if isinstance(self.aspects, str) else self.aspects)}
+        object.__setattr__(self, "aspects", tuple(aspect for aspect in ASPECTS if aspect in asked))
         object.__setattr__(self, "labels", self.labels and self.labels.lower())
 
     def changed(self) -> dict[str, Any]:
         """Those that differ from the defaults."""
         return {name: value for name, value in asdict(self).items() if value != getattr(Options, name)}
-
-
-def _aspect(name: str) -> str:
-    written = name.lower().replace(" ", "_").replace("-", "_")
-    for aspect, short in _ASPECTS.items():
-        if written in (aspect, *short):
-            return aspect
-    raise KbError(f"{name!r} is not an aspect of GO: choose from process, function, component")

@@ -166,6 +166,11 @@ class Catalog:
         runs = [run for run in newest.values() if kind in (None, run.kind) and taxon in (None, run.taxon)]
         return sorted(runs, key=lambda run: -run.number)
 
+    def newest_run(self, kind: str, taxon: int | None = None, or_mixed: bool = False) -> Run | None:
+        """With `or_mixed`, a run on all organisms together serves where the organism has none of its own."""
+        runs = self.newest_runs(kind, taxon) or (self.newest_runs(kind, ALL_ORGANISMS) if or_mixed else [])
+        return runs[0] if runs else None
+
     def used_datasets(self, selection: Selection, uses: Collection[str]) -> list[Dataset]:
         used = {}
         for content in uses:

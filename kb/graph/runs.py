@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from kb.columns import mapped
 from kb.graph import schema
 from kb.graph.catalog import Run
 from kb.graph.layers import Edges, Layers, Nodes
@@ -59,7 +60,7 @@ def project_run(
     def current(label: str, ids: pd.Series) -> pd.Series:
         ids = ids.astype("str")
         if label == "Protein":
-            return ids.map(mapping.set_index("written")["protein"])
+            return mapped(ids, mapping.set_index("written")["protein"])
         if label == "GOTerm":
             terms = ontology()
             live = pd.Series([] if terms is None else terms.index, dtype="str")

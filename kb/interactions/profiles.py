@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from kb.annotations import Annotations
+from kb.aspects import ASPECTS
 from kb.interactions.topology import Positions, Values
-from kb.ontology import ASPECTS, PROTEIN_COMPLEX
+from kb.ontology import PROTEIN_COMPLEX
 
 # Inferred from a physical or genetic interaction, or by analyses and curators that may have started from one.
 RESTATING_EVIDENCE = frozenset({"IPI", "IGI", "HGI", "RCA", "IC"})

@@ -8,8 +8,9 @@ from typing import Any
 import pandas as pd
 
 from kb.errors import KbError
+from kb.files import write_bytes
 from kb.report.complexes import MAX_FDR
-from kb.tables import to_json, workbook_bytes, write_bytes
+from kb.tables import to_json, workbook_bytes
 
 KNOWN, BAIT_KNOWN, BAIT_NEW = "known", "known bait-prey", "new bait-prey"
 EXTENSIONS = ("html", "svg", "pdf", "png", "xlsx", "json")
@@ -47,6 +48,10 @@ class Analysis:
         new, known = statuses.get(BAIT_NEW, 0), statuses.get(BAIT_KNOWN, 0)
         return text + f" Of {new + known:,} bait-prey pairs, {new:,} are new." * bool(new + known)
 
+    @property
+    def unmatched_first(self) -> pd.DataFrame:
+        return self.identifiers.sort_values("status", key=lambda status: status == "matched", kind="stable")
+
     def tables(self) -> dict[str, pd.DataFrame]:
         names = self.nodes.set_index("id")["name"]
         return {
@@ -67,6 +72,9 @@ class Analysis:
 
         return figure_bytes(self.nodes, self.edges, self.value_label, file_format)
 
+    def workbook(self) -> bytes:
+        return workbook_bytes(self.tables() | {"methods": pd.DataFrame({"methods": [self.methods]})})
+
     def html(self) -> str:
         from kb.report.page import render
 
@@ -75,14 +83,14 @@ class Analysis:
             svg=self.figure("svg"),
             pdf=self.figure("pdf"),
             interactions=self.tables()["interactions"],
-            identifiers=self.identifiers.sort_values("status", key=lambda status: status == "matched", kind="stable"),
+            identifiers=self.unmatched_first,
         )
 
     def save(self, path: str | PathLike[str]) -> None:
         """By the extension: the report (html), the figure (svg, pdf, png) or the tables (xlsx, json)."""
         extension = extension_of(path)
         if extension == "xlsx":
-            content = workbook_bytes(self.tables() | {"methods": pd.DataFrame({"methods": [self.methods]})})
+            content = self.workbook()
         elif extension in ("html", "json"):
             content = (self.html() if extension == "html" else to_json(self.to_dict())).encode()
         else:

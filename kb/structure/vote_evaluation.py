@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from kb.annotations import Annotations
+from kb.aspects import ASPECTS
 from kb.function.cells import keep_rows
 from kb.function.labels import go_labels
 from kb.function.metrics import precision_recall
-from kb.ontology import ASPECTS
 from kb.structure.prediction import ClassVote
 
 _NAIVE_TERMS = 200

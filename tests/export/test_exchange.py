@@ -20,7 +20,7 @@ def test_graphml_keeps_types_and_text():
         }
     )
     edges = pd.DataFrame({"a": [ODD], "b": ["007"], "weight": np.float32([0.9])})
-    graph = nx.read_graphml(BytesIO(graphml(nodes, edges, ODD)))
+    graph = nx.read_graphml(BytesIO(b"".join(graphml(nodes, edges, ODD))))
     assert not graph.is_directed()
     assert dict(graph.nodes(data=True)) == {
         ODD: {"id": ODD, "name": ODD, "degree": 1, "a <hit>": True},
@@ -30,7 +30,7 @@ def test_graphml_keeps_types_and_text():
 
 
 def test_graphml_of_proteins_without_edges():
-    graph = nx.read_graphml(BytesIO(graphml(pd.DataFrame({"id": ["A"]}), pd.DataFrame({"a": [], "b": []}))))
+    graph = nx.read_graphml(BytesIO(b"".join(graphml(pd.DataFrame({"id": ["A"]}), pd.DataFrame({"a": [], "b": []})))))
     assert (list(graph), graph.number_of_edges()) == (["A"], 0)
 
 
