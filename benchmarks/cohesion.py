@@ -1,28 +1,23 @@
 """The default complex predictor: its cost beside the `mcl` program, and its accuracy beside its peers.
 
-python -m benchmarks.cohesion [cost] [scale] [accuracy] [thinned] [--peers TSV]
-
 With no part named, cost and scale run. MCL is run here. Other peers' scores come from --peers, a table with the
 columns network, reference, peer, setting, composite, f and sep, whose rows with the setting "default" are used.
 """
 
-import argparse
 import subprocess
 import tempfile
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import DATA, PPIKB, call_cost, process_cost, report
-from benchmarks.scale import generated
+from benchmarks.harness import PPIKB, call_cost, header, parse_arguments, process_cost, report
+from benchmarks.worlds import generated_network
 from kb.complexes.cohesion import cohesion
 from kb.complexes.evaluation import score
 from kb.complexes.mcl import mcl
 from kb.network import Network
-from kb.sets import ProteinSets
-from tests.complexes.graphs import read_lines, real_network
+from tests.data import DATA, real_complexes, real_network
 
 YEAST = ["yeast_collins", "yeast_krogan_core", "yeast_krogan_extended", "yeast_dip_core", "yeast_biogrid"]
 HUMAN = ["human_hprd", "human_biogrid", "human_scnet", "human_huri", "human_string_physical900"]
@@ -36,19 +31,8 @@ MEASURES = ["composite", "f", "separation"]
 THINNING_SEEDS = (1, 2, 3)  # the design used others
 
 
-@cache
-def reference(name: str) -> ProteinSets:
-    return read_lines(DATA / "complexes" / f"{name}.tsv")
-
-
 def references_for(network: str) -> list[str]:
     return REFERENCES[network.partition("_")[0]]
-
-
-def header(*cells: str) -> None:
-    print()
-    report(*cells)
-    report(*["---"] * len(cells))
 
 
 def cost() -> None:
@@ -63,7 +47,7 @@ def cost() -> None:
 
 
 def scale() -> None:
-    network = generated(200_000)
+    network = generated_network(200_000)
     cohesion(real_network(YEAST[0]))
     header("work", "ppikb")
     work = f"cohesion, {len(network):,} proteins and {network.edge_count:,} edges (synthetic), warm"
@@ -77,11 +61,11 @@ def accuracy(peers: Path | None) -> None:
         results = {"cohesion": cohesion(network), "mcl": mcl(network)}
         for truth in references_for(name):
             for peer, sets in results.items():
-                scores = score(sets, reference(truth), network.proteins)
+                scores = score(sets, real_complexes(truth), network.proteins)
                 rows.append({"network": name, "reference": truth, "peer": peer, **scores})
         ours, truth = results["cohesion"], references_for(name)[0]
         ends = range(len(ours) // 5), range(len(ours) - len(ours) // 5, len(ours))
-        fifths[name] = [score(ours.take(end), reference(truth), network.proteins)["precision"] for end in ends]
+        fifths[name] = [score(ours.take(end), real_complexes(truth), network.proteins)["precision"] for end in ends]
 
     table = pd.DataFrame(rows)
     if peers:
@@ -110,7 +94,7 @@ def thin(network: Network, seed: int, bait_ends: int) -> Network:
 def thinned() -> None:
     header("network", *(f"{ends}: composite of cohesion / MCL (draws won)" for ends in ("one end", "both ends")))
     for name in YEAST + HUMAN + HELD_OUT:
-        truth, cells = reference(references_for(name)[0]), []
+        truth, cells = real_complexes(references_for(name)[0]), []
         for bait_ends in (1, 2):
             draws = [thin(real_network(name), seed, bait_ends) for seed in THINNING_SEEDS]
             ours, theirs = (
@@ -121,17 +105,8 @@ def thinned() -> None:
         report(name, *cells)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", default=["cost", "scale"])
-    parser.add_argument("--peers", type=Path)
-    arguments = parser.parse_args()
+if __name__ == "__main__":
     parts = {"cost": cost, "scale": scale, "accuracy": lambda: accuracy(arguments.peers), "thinned": thinned}
-    if unknown := set(arguments.parts) - set(parts):
-        parser.error(f"{min(unknown)} is not a part")
+    arguments = parse_arguments(__doc__, list(parts), ["cost", "scale"], {"--peers": {"type": Path}})
     for part in arguments.parts:
         parts[part]()
-
-
-if __name__ == "__main__":
-    main()

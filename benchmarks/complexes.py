@@ -1,15 +1,11 @@
-"""MCL, STM, EE-MC and enrichment beside the `mcl` program and goatools.
-
-python -m benchmarks.complexes [mcl] [stm] [eemc] [enrichment] [accuracy] [--small]
+"""MCL, STM, EE-MC and enrichment beside the `mcl` program, markov_clustering and goatools.
 
 With no part named, all but accuracy run. --small swaps in small networks, to check that the benchmark works.
 """
 
-import argparse
 import contextlib
 import gzip
 import io
-import shutil
 import subprocess
 import tempfile
 from functools import cache
@@ -17,18 +13,18 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
-from benchmarks.harness import DATA, PPIKB, Cost, call_cost, process_cost, report
-from kb.annotations import Annotations
+from benchmarks.harness import PPIKB, Cost, call_cost, header, parse_arguments, process_cost, report
 from kb.api.complexes_files import Files
 from kb.complexes.eemc import PAPER, eemc
 from kb.complexes.evaluation import score
 from kb.complexes.mcl import mcl
 from kb.enrichment import enrich
-from kb.loaders.read import read_ontology
 from kb.network import Network
 from kb.sets import ProteinSets
+from tests.data import DATA, read_lines, real_annotations, real_complexes, real_ontology
 
 SMALL = {"human_biogrid": "yeast_krogan_core", "yeast_biogrid": "yeast_dip_core", "human_scnet": "yeast_collins"}
 
@@ -68,11 +64,21 @@ class Bench:
 
     def mcl(self) -> None:
         (theirs, expected), (ours, found) = self.peer("human_biogrid"), self.ours("human_biogrid", "mcl")
-        row("MCL, human_biogrid, whole process", ours, "mcl", theirs, "10", agreement(found, expected))
+        row("MCL, human_biogrid, whole process", ours, "mcl", theirs, "20", agreement(found, expected))
         network, (theirs, expected) = self.network("yeast_biogrid"), self.peer("yeast_biogrid")
         found = mcl(network)
         ours = call_cost(lambda: mcl(network), 3)
-        row("MCL, yeast_biogrid, warm", ours, "mcl", theirs, "10", agreement(found, expected))
+        row("MCL, yeast_biogrid, warm", ours, "mcl", theirs, "20", agreement(found, expected))
+
+    def markov_clustering(self) -> None:
+        """At its own defaults, which prune harder than mcl's. Both sides start from a matrix in a warm process."""
+        from markov_clustering import get_clusters, run_mcl
+
+        network, found = self.network("yeast_biogrid"), []
+        theirs = call_cost(lambda: found.extend(get_clusters(run_mcl(sparse.csr_matrix(network.adjacency)))))
+        ours = mcl(network)
+        counts = f"{len(ours):,} clusters of two or more against {sum(len(one) > 1 for one in found):,}"
+        row("MCL, yeast_biogrid, warm", call_cost(lambda: mcl(network), 3), "markov_clustering", theirs, "10", counts)
 
     def stm(self) -> None:
         theirs, ours = self.peer("yeast_biogrid")[0], self.ours("human_scnet", "stm")[0]
@@ -89,10 +95,7 @@ class Bench:
 
         network, obo = self.network("yeast_biogrid"), self.plain("go/go-basic.obo")
         sets = mcl(network, 3).take(range(5 if self.small else 200))
-        rows = pd.read_csv(DATA / "go/yeast_go.tsv.gz", sep="\t", dtype=str, keep_default_na=False)
-        rows = rows.rename(columns={"orf": "protein", "go_id": "term"})
-        ontology = read_ontology(obo)
-        annotations = Annotations.of(rows.assign(negated=rows["qualifier"].str.contains("NOT")), ontology)
+        annotations, ontology = real_annotations("yeast"), real_ontology()
         found = enrich(sets, annotations, network.proteins).terms(every=True).set_index(["set", "term"])
 
         def our_work() -> None:
@@ -119,19 +122,13 @@ class Bench:
         row(f"Enrichment of {len(sets)} yeast clusters", call_cost(our_work, 3), "goatools", theirs, "100", same)
 
     def accuracy(self) -> None:
-        network, reference = self.network("yeast_friedel"), read_lines(DATA / "complexes/yeast_cyc2008.tsv")
+        network, reference = self.network("yeast_friedel"), real_complexes("yeast_cyc2008")
         results = {"MCL": mcl(network), "EE-MC, the paper's parameters": eemc(network, **PAPER)}  # type: ignore[arg-type]
         results |= {f"EE-MC, seed {seed}": eemc(network, seed=seed) for seed in range(1 if self.small else 5)}
-        print()
-        report("yeast_friedel against CYC2008", "complexes", "composite", "F", "separation")
-        report(*["---"] * 5)
+        header("yeast_friedel against CYC2008", "complexes", "composite", "F", "separation")
         for name, sets in results.items():
             scores = score(sets, reference, network.proteins)
             report(name, len(sets), *(f"{scores[measure]:.3f}" for measure in ("composite", "f", "separation")))
-
-
-def read_lines(path: Path) -> ProteinSets:
-    return ProteinSets.of(line.split() for line in path.read_text().splitlines())
 
 
 def agreement(found: ProteinSets, expected: ProteinSets) -> str:
@@ -147,22 +144,13 @@ def row(work: str, ours: Cost, peer: str, theirs: Cost, target: str, remark: str
 
 
 def main() -> None:
-    timed = ["mcl", "stm", "eemc", "enrichment"]
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*")
-    parser.add_argument("--small", action="store_true")
-    arguments = parser.parse_args()
-    parts = arguments.parts or timed
-    if unknown := set(parts) - {*timed, "accuracy"}:
-        parser.error(f"{min(unknown)} is not a part")
-    if set(parts) & {"mcl", "stm", "eemc"} and not shutil.which("mcl"):
-        parser.error("the mcl program is not installed")
-    if set(parts) & set(timed):
-        report("work", "ppikb", "peer", "peer's CPU / ours", "target", "agreement")
-        report(*["---"] * 6)
+    timed = ["mcl", "markov_clustering", "stm", "eemc", "enrichment"]
+    arguments = parse_arguments(__doc__, [*timed, "accuracy"], timed, {"--small": {"action": "store_true"}})
+    if set(arguments.parts) & set(timed):
+        header("work", "ppikb", "peer", "peer's CPU / ours", "target", "agreement")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), arguments.small)
-        for part in parts:
+        for part in arguments.parts:
             getattr(bench, part)()
 
 

@@ -1,31 +1,17 @@
-"""Folding: growth of time with frames, memory for two long runs, and the adenylate kinase pathway.
+"""Folding: growth of time with frames, memory for two long runs, and the adenylate kinase pathway."""
 
-python -m benchmarks.folding [scaling] [memory] [pathway]
-"""
-
-import os
-import sys
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from benchmarks.harness import DATA, PPIKB, call_cost, process_cost, report
+from benchmarks.harness import PPIKB, call_cost, parse_arguments, process_cost, report
+from benchmarks.worlds import ADK, stretched, write_trajectories
 from kb.folding.analysis import Settings, analyse
-from kb.folding.trajectory import Trajectory
 from kb.loaders.trajectories import read_trajectories
 
-ADK = DATA / "trajectories" / "adk"
 LONG = 20_000
-
-
-def stretched(name: str, frames: int) -> Trajectory:
-    """A real path of 214 residues slowed to this many frames, with noise so that no two are alike."""
-    (run,) = read_trajectories([ADK / f"{name}.ca.pdb.gz"])
-    points = run.coordinates[np.arange(frames) * len(run) // frames]
-    points += 0.2 * np.random.default_rng(0).standard_normal(points.shape, np.float32)
-    return Trajectory(name, points, run.sequence, run.numbers)
 
 
 def scaling() -> None:
@@ -36,13 +22,8 @@ def scaling() -> None:
 
 
 def memory() -> None:
-    from biotraj import DCDTrajectoryFile
-
     with TemporaryDirectory() as folder:
-        files = [Path(folder, f"{name}.dcd") for name in ("adk_dims", "adk_dims2")]
-        for file in files:
-            with DCDTrajectoryFile(os.fsencode(file), b"w") as writer:
-                writer.write(stretched(file.stem, LONG).coordinates)
+        files = write_trajectories(LONG, Path(folder))
         options = ["--topology", str(ADK / "adk.ca.top.pdb"), "--no-store", "-o", folder]
         cost = process_cost(PPIKB, "folding", *files, *options)
     report(
@@ -64,5 +45,5 @@ def pathway() -> None:
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (memory, scaling, pathway)}
-    for name in sys.argv[1:] or parts:
+    for name in parse_arguments(__doc__, list(parts)).parts:
         parts[name]()

@@ -1,24 +1,20 @@
 """Function prediction beside `mcl`, the gap-mining paper and the network-only baselines.
 
-python -m benchmarks.functions [gap] [starter] [human] [accuracy] [shuffled] [grid]
-
 With no part named, the three timed ones run: gap, starter and human.
 """
 
-import argparse
 import itertools
 import os
 import resource
 import shutil
 import sys
-from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import DATA, call_cost, process_cost, report
+from benchmarks.harness import call_cost, parse_arguments, process_cost, report
 from kb import starter
-from kb.annotations import Annotations
+from kb.aspects import ASPECTS
 from kb.function.evaluation import Evaluation, cross_validate
 from kb.function.evidence import Evidence
 from kb.function.funcat import funcat_labels
@@ -26,9 +22,8 @@ from kb.function.labels import Labels, go_labels
 from kb.function.methods import METHODS, MIN_PROBABILITY
 from kb.function.metrics import coverage, subset_accuracy
 from kb.function.outcome import Outcome
-from kb.loaders.read import read_ontology
 from kb.network import Network
-from kb.ontology import ASPECTS
+from tests.data import DATA, real_annotations, real_edges
 
 # Fmax for process, function and component of a ridge model on adjacency rows, the best baseline, on the same folds.
 RIDGE = {"yeast_biogrid": (0.508, 0.467, 0.766), "yeast_krogan_extended": (0.432, 0.382, 0.719)}
@@ -36,25 +31,15 @@ TARGETS = {"yeast_biogrid": (0.53, 0.49, 0.78)}
 PAPER = {"gap": 0.972, "neighbours": 0.532, "links": 0.762}
 
 
-def table(path: os.PathLike[str], header: int | None = 0) -> pd.DataFrame:
-    return pd.read_csv(path, sep="\t", header=header, dtype="str", keep_default_na=False)
+def table(path: os.PathLike[str]) -> pd.DataFrame:
+    return pd.read_csv(path, sep="\t", dtype="str", keep_default_na=False)
 
 
 def evidence_of(name: str, weighted: bool = True) -> Evidence:
     """With the proteins in the order of the file, which is what the baselines draw their folds from."""
-    (path,) = DATA.glob(f"networks/{name}.*")
-    edges = table(path, header=None)
-    network = Network.from_edges(edges[0], edges[1], edges[2].astype(float) if weighted and 2 in edges else None)
+    edges = real_edges(name)
+    network = Network.from_edges(edges[0], edges[1], edges.get(2) if weighted else None)
     return Evidence(network, only=pd.Index(pd.unique(edges[[0, 1]].to_numpy().ravel()), dtype="str"))
-
-
-@cache
-def annotations_of(organism: str) -> Annotations:
-    rows = table(DATA / f"go/{organism}_go.tsv.gz")
-    rows = rows.rename(columns={"orf": "protein", "symbol": "protein", "go_id": "term"})
-    if "qualifier" in rows:
-        rows["negated"] = rows["qualifier"].str.contains("NOT")
-    return Annotations.of(rows, read_ontology(DATA / "go/go-basic.obo.gz"))
 
 
 def funcat_of(evidence: Evidence) -> Labels:
@@ -81,7 +66,7 @@ def gap() -> None:
 
 
 def _time_ensemble(title: str, evidence: Evidence, target: str) -> None:
-    annotations, stored = annotations_of("human"), []
+    annotations, stored = real_annotations("human"), []
 
     def work() -> None:
         for aspect in ASPECTS:
@@ -108,7 +93,7 @@ def human() -> None:
 
 
 def _tested(method: str, evidence: Evidence, shuffle: bool = False) -> Evaluation:
-    found = [go_labels(annotations_of("yeast"), evidence.proteins, aspect) for aspect in ASPECTS]
+    found = [go_labels(real_annotations("yeast"), evidence.proteins, aspect) for aspect in ASPECTS]
     found = [labels.shuffled(np.random.default_rng(1)) if shuffle else labels for labels in found]
     return Evaluation.joined([cross_validate(METHODS[method], evidence, labels) for labels in found], [])
 
@@ -167,10 +152,5 @@ PARTS = {
 }
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parts = parser.parse_args().parts or ["gap", "starter", "human"]
-    if unknown := set(parts) - PARTS.keys():
-        parser.error(f"there is no part {min(unknown)}")
-    for part in parts:
+    for part in parse_arguments(__doc__, list(PARTS), ["gap", "starter", "human"]).parts:
         PARTS[part]()

@@ -1,9 +1,5 @@
-"""Reading a file shaped like STRING's human links, beside pyarrow parsing it and nothing more.
+"""Reading a file shaped like STRING's human links, beside pyarrow parsing it and nothing more."""
 
-python -m benchmarks.reading [plain] [gz] [--rows N]
-"""
-
-import argparse
 import sys
 import tempfile
 from pathlib import Path
@@ -12,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from benchmarks.harness import Cost, process_cost, report
+from benchmarks.harness import Cost, header, parse_arguments, process_cost, report
 
 PROTEINS, MIN_SCORE, REPEATS = 19_500, 0.7, 3
 # Each side runs in a process of its own, for its peak memory, and times the call alone.
@@ -57,13 +53,9 @@ def cost_of(script: str, path: Path) -> Cost:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="plain, gz or both (the default)")
-    parser.add_argument("--rows", type=int, default=13_000_000)
-    arguments = parser.parse_args()
-    report("file", "read and filter to 0.7", "pyarrow, parse only", "ratio (wall; CPU)", "target")
-    report(*["---"] * 5)
-    for part in arguments.parts or ["plain", "gz"]:
+    arguments = parse_arguments(__doc__, ["plain", "gz"], options={"--rows": {"type": int, "default": 13_000_000}})
+    header("file", "read and filter to 0.7", "pyarrow, parse only", "ratio (wall; CPU)", "target")
+    for part in arguments.parts:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "9606.protein.links.v12.0.txt" + ".gz" * (part == "gz"))
             write_links(path, arguments.rows)

@@ -1,20 +1,15 @@
-"""The store beside the usual Neo4j loader and reader, on one warm server; lookups; small loads into a large graph.
-
-usage: python -m benchmarks.store [write] [lookup] [small] [demo]
-"""
+"""The store beside the usual Neo4j loader and reader, on one warm server; lookups; small loads into a large graph."""
 
 import statistics
-import sys
-import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import DATA, PPIKB, call_cost, process_cost, report
+from benchmarks.harness import PPIKB, call_cost, header, parse_arguments, process_cost, report, scratch_kb
 from kb import KnowledgeBase
+from tests.data import DATA
 from tests.graph_checks import wipe
 
 SCNET = DATA / "networks/human_scnet.tsv.gz"
@@ -22,15 +17,6 @@ MERGE_NODES = "UNWIND $ids AS id MERGE (:Protein {id: id})"
 MERGE_EDGES = """UNWIND $rows AS row MATCH (a:Protein {id: row.a}) MATCH (b:Protein {id: row.b})
 MERGE (a)-[r:INTERACTS_WITH {dataset: 'peer'}]->(b) SET r.weight = row.weight, r.physical = true"""
 ROW_BY_ROW = "MATCH (a:Protein)-[r:INTERACTS_WITH]->(b:Protein) RETURN a.id AS a, b.id AS b, r.weight AS weight"
-
-
-@contextmanager
-def scratch_kb() -> Iterator[KnowledgeBase]:
-    with tempfile.TemporaryDirectory() as home, KnowledgeBase(home) as kb:
-        try:
-            yield kb
-        finally:
-            kb.server.stop()
 
 
 def merge_loader(kb: KnowledgeBase, path: Path) -> None:
@@ -48,7 +34,6 @@ def row_reader(kb: KnowledgeBase) -> pd.DataFrame:
 
 def write_and_pull() -> None:
     with scratch_kb() as kb:
-        kb.datasets()
         seconds: dict[str, list[float]] = {"peer": [], "ours": []}
         for _ in range(4):  # the first round warms the server, and is not counted
             for name, load in (("peer", lambda: merge_loader(kb, SCNET)), ("ours", lambda: kb.load(SCNET))):
@@ -103,7 +88,7 @@ def small_load() -> None:
 
 
 def demo() -> None:
-    with scratch_kb() as kb:
+    with scratch_kb(started=False) as kb:
         for when, target in (("a new knowledge base", "about 60 s"), ("the second time", "a few seconds")):
             cost = process_cost(PPIKB, "--home", kb.home, "demo", "--no-dashboard")
             report(f"`ppikb demo --no-dashboard`, {when}", f"{cost.wall:.1f} s", "", "", target)
@@ -112,7 +97,6 @@ def demo() -> None:
 PARTS = {"write": write_and_pull, "lookup": lookups, "small": small_load, "demo": demo}
 
 if __name__ == "__main__":
-    report("work", "ppikb", "peer", "ratio", "target")
-    report(*["---"] * 5)
-    for part in sys.argv[1:] or PARTS:
+    header("work", "ppikb", "peer", "ratio", "target")
+    for part in parse_arguments(__doc__, list(PARTS)).parts:
         PARTS[part]()

@@ -1,9 +1,5 @@
-"""TM-scores beside Debian's TM-align, and function from structure, on the 968 human chains.
+"""TM-scores beside Debian's TM-align, and function from structure, on the 968 human chains."""
 
-python -m benchmarks.structures [speed] [reference] [fresh] [function] [--pairs N] [--scores FILE]
-"""
-
-import argparse
 import gzip
 import re
 import resource
@@ -16,15 +12,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import DATA, Cost, call_cost, report
+from benchmarks.harness import Cost, call_cost, header, parse_arguments, report
 from kb.annotations import Annotations
-from kb.loaders.read import read_file, read_ontology
+from kb.loaders.read import read_file
 from kb.loaders.readers.structures_names import chain_id
 from kb.structure.chain import Chain
 from kb.structure.evaluation import evaluate_structures
 from kb.structure.genes import protein_similarities
 from kb.structure.measures import COMPUTED
 from kb.structure.tmscore import compare_all, tm_score
+from tests.data import DATA, real_ontology
 
 FOLDER = DATA / "structures"
 PARTS = ("speed", "reference", "fresh", "function")
@@ -78,7 +75,7 @@ class Benchmark:
         links = pd.DataFrame({"structure": self.labels.index, "protein": self.labels["accession"].array})
         rows = pd.read_csv(FOLDER / "go_annotations.tsv.gz", sep="\t")
         rows = rows.rename(columns={"accession": "protein", "go_id": "term"})
-        annotations = Annotations.of(rows, read_ontology(DATA / "go" / "go-basic.obo.gz"))
+        annotations = Annotations.of(rows, real_ontology())
         result = evaluate_structures(protein_similarities(scores, links), links["protein"], annotations, COMPUTED)
         rates, vote = result.headline, result.prediction.iloc[0]
         figures = [
@@ -111,17 +108,14 @@ class Benchmark:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--pairs", type=int, default=1000, help="random pairs for TM-align, which does 25 a second")
-    parser.add_argument("--scores", type=Path, help="from `ppikb similarity -o`, in place of comparing all pairs")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - set(PARTS):
-        parser.error(f"no such part: {', '.join(unknown)}")
+    options = {
+        "--pairs": {"type": int, "default": 1000, "help": "random pairs for TM-align, which does 25 a second"},
+        "--scores": {"type": Path, "help": "from `ppikb similarity -o`, in place of comparing all pairs"},
+    }
+    arguments = parse_arguments(__doc__, PARTS, options=options)
     benchmark = Benchmark(arguments.pairs, arguments.scores)
-    report("what", "ppikb", "peer", "result", "target")
-    report(*["---"] * 5)
-    for part in arguments.parts or PARTS:
+    header("what", "ppikb", "peer", "result", "target")
+    for part in arguments.parts:
         getattr(benchmark, part)()
 
 

@@ -1,9 +1,14 @@
-"""Real public data, read in place from a folder beside the checkout."""
+"""Real public data, read in place from a folder beside the checkout, for the tests and the benchmarks."""
 
 import os
+from functools import cache
 from pathlib import Path
 
+import pandas as pd
 import pytest
+
+from kb import Annotations, Network, ProteinSets
+from kb.loaders.read import read_ontology
 
 DATA = Path(os.environ.get("PPIKB_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
 
@@ -13,3 +18,38 @@ def real(relative):
     if not DATA.is_dir():
         pytest.skip("needs the real data folder: ../shared/data, or PPIKB_TEST_DATA")
     return DATA / relative
+
+
+def real_edges(name):
+    """The columns 0, 1 and, if it has weights, 2 of a network's file."""
+    (path,) = real("networks").glob(f"{name}.tsv*")
+    return pd.read_csv(path, sep="\t", header=None, dtype={0: str, 1: str}, keep_default_na=False)
+
+
+@cache
+def real_network(name):
+    rows = real_edges(name)
+    return Network.from_edges(rows[0], rows[1], rows.get(2))
+
+
+@cache
+def real_ontology():
+    return read_ontology(real("go/go-basic.obo.gz"))
+
+
+@cache
+def real_annotations(organism):
+    rows = pd.read_csv(real(f"go/{organism}_go.tsv.gz"), sep="\t", dtype="str", keep_default_na=False)
+    rows = rows.rename(columns={"orf": "protein", "symbol": "protein", "go_id": "term"})
+    if "qualifier" in rows:
+        rows["negated"] = rows["qualifier"].str.contains("NOT")
+    return Annotations.of(rows, real_ontology())
+
+
+@cache
+def real_complexes(name):
+    return read_lines(real(f"complexes/{name}.tsv"))
+
+
+def read_lines(path):
+    return ProteinSets.of(line.split() for line in path.read_text().splitlines())

@@ -1,14 +1,10 @@
 """Networks and annotations for the tests of complexes."""
 
-from functools import cache
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
 from kb.network import Network
-from kb.sets import ProteinSets
-from tests.data import real
 
 
 def from_pairs(text):
@@ -31,17 +27,6 @@ def planted(groups=6, size=6):
     cliques = [[f"{chr(65 + group)}X{i}" for i in range(size)] for group in range(groups)]
     rows = [(a, b, 0.9) for clique in cliques for a, b in combinations(clique, 2)]
     return rows + [(cliques[i - 1][0], cliques[i][1], 0.1) for i in range(groups)], cliques
-
-
-@cache
-def real_network(name):
-    (path,) = real("networks").glob(f"{name}.tsv*")
-    rows = pd.read_csv(path, sep="\t", header=None, dtype={0: str, 1: str}, keep_default_na=False)
-    return Network.from_edges(rows[0], rows[1], rows.get(2))
-
-
-def read_lines(path):
-    return ProteinSets.of(line.split() for line in path.read_text().splitlines())
 
 
 OBO = "format-version: 1.2\n" + "".join(

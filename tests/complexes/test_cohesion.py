@@ -9,8 +9,8 @@ from kb.complexes.cohesion import cohesion
 from kb.complexes.evaluation import score
 from kb.complexes.mcl import mcl
 from kb.network import Network
-from tests.complexes.graphs import from_pairs, planted, random_network, read_lines, real_network
-from tests.data import real
+from tests.complexes.graphs import from_pairs, planted, random_network
+from tests.data import real_complexes, real_network
 
 YEAST = ["yeast_collins", "yeast_krogan_core", "yeast_krogan_extended", "yeast_dip_core", "yeast_biogrid"]
 
@@ -138,7 +138,7 @@ def predicted(name):
 
 
 def scores(sets, name, reference):
-    return score(sets, read_lines(real(f"complexes/{reference}.tsv")), real_network(name).proteins)
+    return score(sets, real_complexes(reference), real_network(name).proteins)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from kb.complexes.eemc_filters import Clustering, Filters
 from kb.complexes.evaluation import score
 from kb.complexes.genetic import evolve
 from kb.complexes.mcl import mcl, mcl_labels
-from tests.complexes.graphs import random_network, read_lines, real_network
-from tests.data import real
+from tests.complexes.graphs import random_network
+from tests.data import real_complexes, real_network
 
 
 def plain_filters(weights, labels, filters):
@@ -66,7 +66,7 @@ def test_fitted_parameters_give_the_same_complexes_again_and_fixed_ones_stay():
 
 
 def test_on_the_papers_network():
-    network, reference = real_network("yeast_friedel"), read_lines(real("complexes/yeast_cyc2008.tsv"))
+    network, reference = real_network("yeast_friedel"), real_complexes("yeast_cyc2008")
     assert len(eemc(network, **PAPER)) == pytest.approx(519, rel=0.1)
     ours, plain = (score(sets, reference, network.proteins) for sets in (eemc(network), mcl(network)))
     assert ours["separation"] >= 1.3 * plain["separation"]

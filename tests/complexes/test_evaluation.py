@@ -11,8 +11,8 @@ from kb.complexes.mcl import mcl
 from kb.complexes.modules import Categories, essential_curves, method_rows, module_table
 from kb.errors import KbError
 from kb.sets import ProteinSets
-from tests.complexes.graphs import from_pairs, random_network, read_lines, real_network
-from tests.data import real
+from tests.complexes.graphs import from_pairs, random_network
+from tests.data import real_complexes, real_network
 
 
 @pytest.mark.parametrize("seed", range(15))
@@ -44,7 +44,7 @@ def test_scores_equal_the_dense_formulas(seed):
 
 def test_mcl_on_krogan_core_scores_as_the_reference_program_does():
     network = real_network("yeast_krogan_core")
-    scores = score(mcl(network), read_lines(real("complexes/yeast_cyc2008.tsv")), network.proteins)
+    scores = score(mcl(network), real_complexes("yeast_cyc2008"), network.proteins)
     expected = [169, 367, 0.7784, 0.7143, 0.7457, 0.4758, 0.7337, 0.4107, 1.8901, 0.2916, 0.4173]
     assert list(scores.values()) == pytest.approx(expected, abs=1e-4)
 

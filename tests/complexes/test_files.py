@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.complexes.graphs import read_lines
+from tests.data import read_lines
 
 
 def test_file_to_file_writes_lines_and_loads_no_database_code(files, tmp_path):

@@ -9,7 +9,8 @@ from sklearn.metrics import adjusted_rand_score
 from kb.complexes import mcl as module
 from kb.complexes.mcl import mcl, mcl_labels
 from kb.network import Network
-from tests.complexes.graphs import from_pairs, random_network, read_lines, real_network
+from tests.complexes.graphs import from_pairs, random_network
+from tests.data import read_lines, real_network
 
 needs_mcl = pytest.mark.skipif(not shutil.which("mcl"), reason="needs the reference mcl program")
 

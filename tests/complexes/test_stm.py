@@ -9,7 +9,8 @@ from scipy.stats import erlang
 
 from kb.complexes.stm import election, influence, preliminary_modules, signals, stm
 from kb.network import Network
-from tests.complexes.graphs import from_pairs, random_network, real_network
+from tests.complexes.graphs import from_pairs, random_network
+from tests.data import real_network
 
 FIGURE_2 = from_pairs("AB AC AD AE AF FL FG FN GN GH HI HJ HK KM")
 DELAYS = [1, *erlang.cdf(1, np.arange(1, 60))]

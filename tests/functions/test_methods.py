@@ -6,17 +6,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kb.annotations import Annotations
 from kb.errors import KbError
 from kb.function.evaluation import cross_validate
 from kb.function.evidence import Evidence
 from kb.function.labels import NOTHING, go_labels
 from kb.function.methods import METHODS, Method, method_named
 from kb.function.outcome import Outcome, unpredicted
-from kb.loaders.read import read_ontology
 from kb.network import Network
 from kb.sets import ProteinSets
-from tests.data import real
+from tests.data import real_annotations, real_network
 from tests.functions.worlds import everyone, toy, world
 
 ENSEMBLE = METHODS["ensemble"]
@@ -167,13 +165,7 @@ def test_names_and_parameters_are_checked():
 
 
 def test_on_real_data_the_ensemble_beats_its_baselines_and_is_calibrated():
-    edges = pd.read_csv(real("networks/yeast_krogan_core.tsv"), sep="\t", header=None)
-    rows = pd.read_csv(real("go/yeast_go.tsv.gz"), sep="\t", dtype="str", keep_default_na=False)
-    rows = rows.rename(columns={"orf": "protein", "go_id": "term"}).assign(
-        negated=rows["qualifier"].str.contains("NOT")
-    )
-    evidence = Evidence(Network.from_edges(edges[0], edges[1], edges[2]))
-    annotations = Annotations.of(rows, read_ontology(real("go/go-basic.obo.gz")))
+    evidence, annotations = Evidence(real_network("yeast_krogan_core")), real_annotations("yeast")
     labels = go_labels(annotations, evidence.proteins, "molecular_function")
     ours, *others = (
         cross_validate(METHODS[name], evidence, labels, folds=2) for name in ("ensemble", "neighbours", "naive")

@@ -2,12 +2,10 @@ import pytest
 
 from benchmarks.interactions import features_of
 from kb.interactions.evaluation import CONFIDENCE, DEGREE_CONTROL, evaluate
-from tests.data import real
 
 
 @pytest.mark.parametrize("network", ["yeast_krogan_extended", "human_hprd"])
 def test_the_confidence_beats_each_single_feature(network):
-    real("networks")
     result = evaluate(features_of(network))
     auroc = result.scores.set_index("predictor")["auroc"]
     assert auroc[CONFIDENCE] > auroc.drop(CONFIDENCE).max() + 0.02

@@ -1,14 +1,11 @@
 import gzip
 import os
-import re
-from pathlib import Path
 
 import pytest
 
 from kb import starter
 from kb.loaders.read import read_file
-
-MANUAL = Path(__file__).parents[2] / "docs" / "python.md"
+from tests.manual.examples import run_examples
 
 
 def test_the_starter_files_are_ordinary_inputs():
@@ -47,8 +44,7 @@ def test_the_demo_predicts_known_complexes_and_repeating_it_changes_nothing(kb, 
     # The manual's examples assume the demo, and hold their own assertions.
     monkeypatch.setenv("PPIKB_HOME", str(kb.home))
     monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)
-    exec("\n".join([*examples, "kb.close()"]), {})
+    run_examples("docs/python.md", kb, ppikb)
     assert (tmp_path / "report.html").exists()
 
 
