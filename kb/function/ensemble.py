@@ -80,16 +80,20 @@ def _stacked_scores(
     """For every labelled protein and the given others."""
     features = Features(evidence)
     groups = [np.flatnonzero(folds == fold) for fold in range(FOLDS)] + [unlabelled] * bool(len(unlabelled))
-    parts = []
+    parts, samples = [], []
     for done, group in enumerate(groups):
         progress(f"Scoring {len(labels.terms):,} {labels.aspect.replace('_', ' ')} terms", done / (len(groups) + 1))
-        parts.append(features.candidates(labels.hiding(group), group))
-    samples = []
-    for part in parts[:FOLDS]:
-        drawn = np.sort(random.permutation(part.cells.nnz)[:ROWS_A_FOLD])
-        samples.append((part.features[drawn], values_at(labels.matrix, part.cells)[drawn], rows_of(part.cells)[drawn]))
+        found = features.candidates(labels.hiding(group), group)
+        if done < FOLDS:
+            drawn = np.sort(random.permutation(found.cells.nnz)[:ROWS_A_FOLD])
+            samples.append(
+                (found.rows(drawn), values_at(labels.matrix, found.cells)[drawn], rows_of(found.cells)[drawn])
+            )
+        # These wait for the stacker and are most of the memory; half precision moves a score by about 0.001.
+        parts.append((found.cells, found.rows(slice(None), np.float16)))
+        del found
     stacker = Stacker.fit(samples, folds, ROUNDS, random)
-    scores = total(stacker.probabilities(part.cells, part.features) for part in parts)
+    scores = total(stacker.probabilities(*parts.pop()) for _ in groups)
     return consistent(scores, labels.ancestry)
 
 

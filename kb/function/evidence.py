@@ -74,6 +74,19 @@ class Evidence:
         return nearest
 
     @cached_property
+    def shared_partners(self) -> sparse.csr_array:
+        """How many each protein has in common with each of its partners and look-alikes."""
+        adjacency, linked = (
+            self.partners.astype(bool).astype(np.float32),
+            (self.partners + self.lookalikes).astype(bool),
+        )
+
+        def count(start: int) -> sparse.csr_array:
+            return (adjacency[start : start + 256] @ adjacency).multiply(linked[start : start + 256])
+
+        return sparse.vstack(list(parallel_map(count, range(0, linked.shape[0], 256))), format="csr")
+
+    @cached_property
     def memberships(self) -> sparse.csr_array:
         """Complexes by proteins."""
         return (self.complexes or ProteinSets([])).incidence(self.proteins).astype(np.float32)

@@ -20,7 +20,10 @@ DIRECT_FLOOR = 0.25  # unless complexes or structures, which that model does not
 @dataclass(frozen=True)
 class Candidates:
     cells: sparse.csr_array  # all proteins by terms
-    features: NDArray[np.float32]  # one row a cell
+    columns: list[NDArray]  # of features, with one value a cell
+
+    def rows(self, chosen: NDArray[np.intp] | slice, dtype: type = np.float32) -> NDArray:
+        return np.stack([column[chosen] for column in self.columns], dtype=dtype).T
 
 
 class Features:
@@ -72,13 +75,14 @@ class Features:
         solved = parallel_map(solve, range(0, len(prior), WIDTH))
         rows, terms, parts = (np.concatenate(pieces, axis=-1) for pieces in zip(*solved, strict=True))
         order = np.argsort(rows, kind="stable")
-        rows, terms, (score, *shares) = rows[order], terms[order], parts[:, order]
-        cells = sparse.csr_array((score, (targets[rows], terms)), shape=labels.matrix.shape)
+        rows, terms, parts = rows[order], terms[order], parts[:, order]
+        score, *shares = parts
+        cells = sparse.csr_array((score, (targets.astype(np.int32)[rows], terms)), shape=labels.matrix.shape)
 
         columns = [score, logit(score, 0.01), *context(self._evidence, labels, cells)]
         for share, mass in zip(shares, masses, strict=True):
-            columns += [np.sqrt(share), np.log(mass + 0.01)[rows]]
-        return Candidates(cells, np.stack(columns, dtype=np.float32).T)
+            columns += [np.sqrt(share, out=share), np.log(mass + 0.01)[rows]]
+        return Candidates(cells, columns)
 
 
 def _coordinates(profiles: sparse.csr_array, nearest: sparse.csr_array, log_degrees: NDArray) -> sparse.csr_array:

@@ -50,9 +50,7 @@ def links(evidence: Evidence, labels: Labels, targets: NDArray[np.intp]) -> Pred
 
 def _link_classes(evidence: Evidence) -> list[sparse.csr_array]:
     """Each protein's partners and look-alikes, split by whether they interact and by their shared partners."""
-    adjacency = evidence.partners.astype(bool).astype(np.float32)
     linked = (evidence.partners + evidence.lookalikes).astype(bool).astype(np.float32)
-    blocks = (slice(start, start + 256) for start in range(0, linked.shape[0], 256))
-    shared = sparse.vstack([(adjacency[rows] @ adjacency).multiply(linked[rows]) for rows in blocks], format="csr")
-    kinds = 2 * np.digitize(values_at(shared, linked), SHARED_STEPS) + values_at(adjacency, linked)
+    shared, interact = values_at(evidence.shared_partners, linked), values_at(evidence.partners, linked) > 0
+    kinds = 2 * np.digitize(shared, SHARED_STEPS) + interact
     return [keep(linked, kinds == kind) for kind in np.unique(kinds)]
