@@ -48,7 +48,6 @@ def features(world: World, kb: KnowledgeBase) -> dict[str, Feature]:
         "load a network": loading(world.network),
         "load GO, complexes and identifiers": loading(*world.knowledge),
         "load 100 more rows": loading(world.more_rows),
-        "drop those": dropping(world.more_rows.stem),
         "lookup, the top hub": Feature(["lookup", hub], lambda: kb.lookup(hub)),
         "lookup, a hit list": Feature(["lookup", world.hits], lambda: kb.identify(hits)),
         "cypher, the top hubs": Feature(["cypher", query], lambda: kb.cypher(query)),
@@ -95,5 +94,6 @@ def features(world: World, kb: KnowledgeBase) -> dict[str, Feature]:
         "db restore": Feature(
             ["db", "restore", kb.home / "kb.dump", "--replace"], lambda: backups.restore(kb, kb.home / "kb.dump", True)
         ),
+        "drop the 100 rows": dropping(world.more_rows.stem),
         "drop the network": dropping(world.name),
     }

@@ -40,7 +40,7 @@ def _visits(world: World, kb: KnowledgeBase) -> Iterator[tuple[str, str, dict[st
 
 def queries(world: World, kb: KnowledgeBase) -> Timed:
     hub, second = world.hubs
-    demanding = {"protein": hub, "a": hub, "b": second, "proteins": world.hit_names, "dataset": world.name}
+    demanding = {"protein": hub, "a": hub, "b": second, "proteins": world.hit_names, "dataset": world.more_rows.stem}
     demanding["complex"] = _largest_complex(kb)
 
     def values(query) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """The one door to a knowledge base, for the command line, the dashboard and notebooks."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from kb.api.queries import Queries
     from kb.api.structures import Structures
     from kb.graph.catalog import Dataset, Run
-    from kb.loaders.hits import Hits
+    from kb.loaders.hits import Given, Hits
     from kb.network import Network
     from kb.server.private import PrivateServer
     from kb.store.console import Answer, Limits
@@ -152,7 +153,7 @@ class KnowledgeBase:
         """
         from kb.api import identify
 
-        written = [str(identifier) for identifier in identifiers]
+        written = [str(identifier) for identifier in ([identifiers] if isinstance(identifiers, str) else identifiers)]
         groups = [[text] for text in written] if alternatives is None else list(alternatives)
         return identify.identify(self.store, written, groups, parse_taxon(taxon))
 
@@ -175,19 +176,22 @@ class KnowledgeBase:
 
     def analyze(
         self,
-        hits: "File | Hits",
+        hits: "File | Hits | Given",
         options: ReadOptions = DEFAULTS,
         selection: Selection | None = None,
         bait: str | None = None,
         seed: int = 0,
         corrections: Mapping[str, str] | None = None,
+        **reading: Any,
     ) -> "Analysis":
         """A hit list's network, complexes, enrichment and predicted functions. Nothing is stored.
 
+        `hits` is a file, identifiers, a mapping of them to values, or a DataFrame; `reading` sets fields of `options`.
         `corrections` gives, for identifiers as written, the ones that were meant.
         """
         from kb.api.analysis import analyze
 
+        options = replace(options, **reading)
         return analyze(self, hits, options, selection or Selection(taxon=options.taxon), bait, seed, corrections or {})
 
     def cypher(

@@ -4,6 +4,14 @@ from collections.abc import Iterable
 from itertools import islice
 
 
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """
+    >>> counted(1, "row"), counted(1200, "complex", "complexes")
+    ('1 row', '1,200 complexes')
+    """
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 def first_few(names: Iterable[str], most: int | None, separator: str = ", ") -> str:
     """
     >>> first_few("ABC", 2), first_few("ABC", 3), first_few("ABC", None, " ")

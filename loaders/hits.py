@@ -1,17 +1,19 @@
 """The proteins that an experiment found: a plain list, any table, MaxQuant's proteinGroups or SAINTexpress results."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_integer_dtype, is_numeric_dtype
 
 from kb.errors import InputError
 from kb.loaders.options import DEFAULTS, ReadOptions
-from kb.loaders.parsing.cells import NO_NUMBER, explode, first_filled, to_numbers
+from kb.loaders.parsing.cells import NO_NUMBER, first_filled, split_names, to_numbers
 from kb.loaders.parsing.claims import entrez_ids
 from kb.loaders.parsing.conditions import named_column
 from kb.loaders.parsing.groups import FLAG_COLUMNS, MAXQUANT_COLUMNS, group_members, without_artefacts
@@ -24,6 +26,7 @@ from kb.loaders.parsing.vocabulary import IDENTIFIER_COLUMNS, identifier_kind
 from kb.loaders.read import detect
 from kb.loaders.readers import saint
 
+Given: TypeAlias = Iterable[str | int] | Mapping[str, float] | pd.DataFrame
 MAX_HITS = 1_000_000
 _FOLD_CHANGE = r"(?:avg)?log2?(?:fc|foldchange|ratio)|foldchange|lfc"
 _TABLE_FORMATS = ("list", "maxquant", "saint", "identifiers", "hgnc", "uniprot-tsv", "labels", "go-table", "cyc2008")
@@ -63,6 +66,26 @@ def parse_hits(text: str, options: ReadOptions = DEFAULTS) -> Hits:
     """
     text = re.sub(r"(?s)^\s*c?[(\[](.*)[)\]]\s*$", r"\1", text)  # a list as Python or R prints it
     return _checked_hits(Sample(Text(Path("pasted text"), content=text.encode(errors="replace"))), options)
+
+
+def given_hits(hits: Given, options: ReadOptions = DEFAULTS) -> Hits:
+    """Hits from Python: identifiers, a mapping of identifiers to values, or a table as in a file.
+
+    >>> given_hits({"TP53": 2.5}).table[["identifier", "value"]].to_numpy().tolist()
+    [['TP53', 2.5]]
+    """
+    if isinstance(hits, pd.Series) and not is_integer_dtype(hits.index) and is_numeric_dtype(hits):
+        hits = hits.to_dict()
+    if isinstance(hits, pd.DataFrame):
+        table = hits if is_integer_dtype(hits.index) else hits.reset_index(names=hits.index.name or "protein")
+    elif isinstance(hits, Mapping):
+        table = pd.DataFrame({"protein": list(hits), "value": list(hits.values())})
+        options = replace(options, id_column="protein", value="value")
+    else:
+        table = pd.DataFrame({"protein": sorted(hits, key=str) if isinstance(hits, Set) else list(hits)})
+        options = replace(options, id_column="protein")
+    content = table.to_csv(sep="\t", index=False).encode()
+    return _checked_hits(Sample(Text(Path("the hits"), content=content)), options)
 
 
 def _checked_hits(sample: Sample, options: ReadOptions) -> Hits:
@@ -136,7 +159,11 @@ def _words(tally: Tally, header: Header) -> Iterator[pd.DataFrame]:
     text = pd.Series(lines, dtype="str").str.replace(r"""^\s*(?:[-*•]|[0-9]+[.)])\s+""", "", regex=True)
     # On a single line, semicolons part the hits; in a column, they join a protein group.
     alone = (text.str.strip() != "").sum() == 1 and not re.search(r"[^;][\s,]", text.str.strip().max())
-    words = explode(text.str.replace(r";\s+", ";", regex=True), r"[\s,;]+" if alone else r"[\s,]+").str.strip("\"';")
+    words = split_names(text.str.replace(r";\s+", ";", regex=True), r"[\t,;]+" if alone else r"[\t,]+")
+    # Where few items have a space, it is part of a name, as in "Cyclin D1".
+    if words.str.contains(r"\s").mean() >= 0.5:
+        words = split_names(words, r"\s+")
+    words = words.str.strip("\"';")
     tally.rows += len(words)
     tally.note_titles(header)
     yield words.to_frame("identifier")

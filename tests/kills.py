@@ -61,13 +61,17 @@ class Target:
         """Kill the "client" or the "server", and say how that leaves things: "before", "after" or "damaged"."""
         server = self.kb.server.pid
         with self._start() as command:
-            time.sleep(random.uniform(0, OVERSHOOT * self.seconds))
+            time.sleep(delay := random.uniform(0, OVERSHOOT * self.seconds))
             os.kill(command.pid if victim == "client" else server, signal.SIGKILL)
             errors = command.communicate()[1]
         assert "Traceback" not in errors, errors
         while victim == "server" and self.kb.server.pid == server:
             time.sleep(0.01)
+        with self.kb.store.writing():  # a commit that was sent just before the kill may still be under way
+            pass
         found = everything(self.kb)
+        # A server writes faster as it warms up, and slower after a restart, so the estimate follows the outcomes.
+        self.seconds = min(self.seconds, delay) if found == self.after else 1.15 * self.seconds
         if found == self.after:
             self.undo()
             return "after"

@@ -92,9 +92,5 @@ def stale(*runs: Run | str) -> None:
         notice(f"The data have changed since {', '.join(names)} ran.", link("See the runs", "runs"), kind="warning")
 
 
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def words(identifier: str | None) -> str:
     return (identifier or "").replace("_", " ")

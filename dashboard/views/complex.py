@@ -8,6 +8,7 @@ from kb.dashboard.parts import charts, network, table, text
 from kb.dashboard.parts.network import Key
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
+from kb.wording import counted
 
 MOST_NAMED = 12
 
@@ -51,7 +52,7 @@ def taxon_of(report: ComplexReport) -> int:
 
 
 def facts(report: ComplexReport) -> list[str]:
-    sizes = [text.count(len(report.members), "protein"), text.count(len(report.edges), "interaction")]
+    sizes = [counted(len(report.members), "protein"), counted(len(report.edges), "interaction")]
     figures = {"score": report.score, "density": report.density}
     rank = [f"rank {report.rank:,}"] if report.rank else []
     return rank + sizes + [f"{name} {value:.3g}" for name, value in figures.items() if value is not None]

@@ -8,6 +8,7 @@ from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
 from kb.dashboard.views import complex as one
 from kb.exchange import gmt
+from kb.wording import counted
 
 STATUSES = ("known", "extended", "novel")
 MEANINGS = "Known: it matches a curated complex. Extended: it does, and adds members. Novel: it matches none."
@@ -48,7 +49,7 @@ def show(site: Site) -> None:
         table.show(shown, f"{source} complexes", columns | {"score": Column("Score")}, "", 18, chosen, formats)
     with detail:
         report = site.recall(site.kb.complexes.get, chosen)
-        remark = text.joined([text.badge(one.status_of(report)), text.count(len(report.members), "protein")], " ")
+        remark = text.joined([text.badge(one.status_of(report)), counted(len(report.members), "protein")], " ")
         text.section(text.link(report.name, "complex", id=report.id), remark)
         one.verdict(report)
         one.draw(site, report, 290)

@@ -10,6 +10,7 @@ from kb.dashboard.parts.uploads import Upload
 from kb.dashboard.site import Site
 from kb.folding.results import FoldingResult
 from kb.knowledge_base import KnowledgeBase
+from kb.wording import counted
 
 
 def show(site: Site) -> None:
@@ -30,7 +31,7 @@ def show(site: Site) -> None:
     result = analysis.result
     with heading:
         proteins = [text.link(name, "protein", id=name) for name in analysis.proteins]
-        text.heading("Folding", run_id, [text.count(len(result.runs), "trajectory", "trajectories"), *proteins])
+        text.heading("Folding", run_id, [counted(len(result.runs), "trajectory", "trajectories"), *proteins])
     if result.notes:
         text.notice("\n".join(result.notes))
 

@@ -15,21 +15,22 @@ def show(site: Site) -> None:
         text.notice("No interactions are loaded yet.", text.TO_START)
         return
     heading = st.container()
-    asked = [st.query_params.get(end, "") for end in "ab"]
+    asked = [st.query_params.get(field, "") for field in ("a", "b", "taxon")]
     with st.form("pair", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         a = st.text_input("One protein", asked[0], width=220).strip()
         b = st.text_input("The other", asked[1], width=220).strip()
+        taxon = st.text_input("Organism (`--taxon`)", asked[2], placeholder="any", width=160).strip()
         if st.form_submit_button("Compare", type="primary"):
-            st.query_params.update(a=a, b=b)
+            st.query_params.from_dict({"a": a, "b": b} | ({"taxon": taxon} if taxon else {}))
         else:
-            a, b = asked
+            a, b, taxon = asked
     if not (a and b):
         with heading:
             text.heading("Pair")
         text.notice("Name two proteins by any identifiers. They need not be known to interact.")
         return
     with st.spinner("Weighing the evidence"):
-        report = site.recall(site.kb.interactions.pair, a, b)
+        report = site.recall(site.kb.interactions.pair, a, b, taxon or None)
     with heading:
         ends = (report.a, report.b)
         about = [text.joined([text.link(end.name, "protein", id=end.id), end.description], " ") for end in ends]

@@ -13,6 +13,7 @@ from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
 from kb.errors import NotFoundError
 from kb.organisms import organism_label
+from kb.wording import counted
 
 PARTNER_COLUMNS = {
     "name": Column("Partner", page="protein", ids="id"),
@@ -56,7 +57,7 @@ def _choose(site: Site) -> None:
 
 def _facts(report: ProteinReport) -> list[object]:
     facts: list[object] = [organism_label(report.taxon), report.id if report.id != report.name else ""]
-    facts.append(text.count(report.partner_count, "partner"))
+    facts.append(counted(report.partner_count, "partner"))
     if report.accession:
         accession = quote(report.accession, safe="")
         facts.append(text.outside(f"UniProt {report.accession}", f"https://www.uniprot.org/uniprotkb/{accession}"))
@@ -110,7 +111,7 @@ def _neighbourhood(site: Site, report: ProteinReport, partners: pd.DataFrame) ->
         limit = st.slider("Most partners", 5, MOST_PARTNERS, 25, 5, key="limit")
         graph = site.recall(site.kb.browse.neighbourhood, report.id, limit, least, by)
         passing = int(((partners[by] >= least) & (partners["id"] != report.id)).sum())
-        text.remark(f"Showing the best {len(graph.nodes) - 1:,} of {text.count(passing, 'partner')}.")
+        text.remark(f"Showing the best {len(graph.nodes) - 1:,} of {counted(passing, 'partner')}.")
         if len(graph.edges) > 3 * len(graph.nodes):
             text.remark("Between partners, only the strongest edges are drawn.")
         if graph.nodes["group"].notna().any():

@@ -28,7 +28,7 @@ def _ask_complexes(site: Site) -> Work | None:
     if not runs:
         text.notice("There are no runs of complexes to compare.", text.link("Start one", "runs", start="complexes"))
         return None
-    newest = [run.id for run in site.catalog.newest_runs("complexes")]
+    newest = [run.id for run in site.catalog.newest_runs("complexes", list(runs.values())[-1].taxon)]
     chosen = [runs[name] for name in st.multiselect("Runs", runs, newest)]  # as runs: text would be taken for a path
 
     def work(kb: KnowledgeBase) -> tuple[pd.DataFrame, str, list[str]]:

@@ -6,6 +6,7 @@ from kb.dashboard.parts import chains, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
 from kb.organisms import organism_label
+from kb.wording import counted
 
 MOST_VIEWED = 30  # members whose chains are offered in 3D
 
@@ -33,7 +34,7 @@ def show(site: Site) -> None:
     columns = {"rank": Column("#"), "name": Column("Class", page="structures", ids="id"), "size": Column("Size")}
     table.show(classes, "structure classes", columns | {"members": table.MEMBERS}, rows=6, marked=chosen["id"])
 
-    text.section(chosen["name"], text.count(int(chosen["size"]), "protein"))
+    text.section(chosen["name"], counted(int(chosen["size"]), "protein"))
     loaded, members = site.recall(structures.loaded), set(chosen["members"][:MOST_VIEWED])
     if own := [row.id for row in loaded.itertuples() if members.intersection(row.proteins)]:
         chains.viewer(site, own, own, superposed=True)

@@ -6,6 +6,7 @@ from kb.dashboard.parts import network, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
 from kb.organisms import organism_label
+from kb.wording import counted
 
 ROOTS = {"GO:0008150": "Biological process", "GO:0003674": "Molecular function", "GO:0005575": "Cellular component"}
 MOST_DRAWN = 60
@@ -24,7 +25,7 @@ def show(site: Site) -> None:
         return
     term = site.recall(site.kb.browse.term, wanted)
     quickgo = text.outside("QuickGO", f"https://www.ebi.ac.uk/QuickGO/term/{term.id}")
-    text.heading(term.name, term.id, [text.words(term.aspect), text.count(len(term.proteins), "protein"), quickgo])
+    text.heading(term.name, term.id, [text.words(term.aspect), counted(len(term.proteins), "protein"), quickgo])
     for relation, parents in term.parents.groupby("relation"):
         links = (text.link(parent.name, "term", id=parent.term) for parent in parents.itertuples())
         text.paragraph(text.words(str(relation)).capitalize() + ":", text.joined(links))

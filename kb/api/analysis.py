@@ -17,7 +17,7 @@ from kb.complexes.description import renamed
 from kb.enrichment import Enricher
 from kb.errors import KbError
 from kb.graph.catalog import Catalog, Dataset, Run
-from kb.loaders.hits import Hits, read_hits
+from kb.loaders.hits import Given, Hits, given_hits, read_hits
 from kb.loaders.options import ReadOptions
 from kb.network import Network
 from kb.organisms import organism_label
@@ -27,24 +27,29 @@ from kb.report.layout import layout
 from kb.selection import Selection
 from kb.sets import ProteinSets
 from kb.store import pull
+from kb.wording import first_few
 
 if TYPE_CHECKING:
     from kb.knowledge_base import KnowledgeBase
 
+HUMAN = 9606
 ENRICHMENT_COLUMNS = ["term", "name", "aspect", "count", "term_size", "fold", "p", "fdr", "similar", "proteins"]
 
 
 def analyze(
     kb: "KnowledgeBase",
-    source: str | PathLike[str] | Hits,
+    source: str | PathLike[str] | Hits | Given,
     options: ReadOptions,
     selection: Selection,
     bait: str | None,
     seed: int,
     corrections: Mapping[str, str],
 ) -> Analysis:
-    hits = _corrected(source if isinstance(source, Hits) else read_hits(source, options), corrections)
-    title, digest = ("Hit list", "") if isinstance(source, Hits) else (Path(source).name, checksum(Path(source)))
+    if isinstance(source, str | PathLike):
+        hits, title, digest = read_hits(source, options), Path(source).name, checksum(Path(source))
+    else:
+        hits, title, digest = source if isinstance(source, Hits) else given_hits(source, options), "Hit list", ""
+    hits = _corrected(hits, corrections)
     return kb.store.consistent(lambda: _Analyst(kb, hits, selection, digest).analysis(title, bait, seed))
 
 
@@ -69,6 +74,7 @@ class _Analyst:
     def analysis(self, title: str, bait: str | None, seed: int) -> Analysis:
         names = symbols(self.kb)
         complex_run, function_run = (self.catalog.newest_run(kind, self.taxon) for kind in ("complexes", "functions"))
+        self.notes += [caveat for run in (complex_run, function_run) if run for caveat in run.caveats(unasked=True)]
         candidates, reference = self.kb.store.remember(("hit complexes", self.taxon), lambda: self._known(complex_run))
         complexes = found_complexes(candidates, self.values, self.background)
 
@@ -109,9 +115,10 @@ class _Analyst:
         table = table.assign(value=rows["value"].to_numpy(float), bait=rows["bait"].to_numpy())
         taxa = table.loc[table["status"] == "matched", "taxon"].fillna(0)
         if taxa.empty:
-            examples = ", ".join(rows["identifier"].head(3))
-            raise KbError(f"no hit names a protein of the knowledge base ({examples}): load this organism first")
+            raise KbError(_why_no_hits(table))
         table.loc[taxa.index[taxa != taxa.mode().iloc[0]], "status"] = "other organism"
+        if taxon is None and taxa.mode().iloc[0] == HUMAN and _in_rodent_case(table[table["status"] == "matched"]):
+            self.notes.append("The hits are written as mouse or rat symbols, but were taken as the human genes.")
         return table
 
     def _without_own_file(self, selection: Selection, digest: str) -> Selection:
@@ -153,7 +160,7 @@ class _Analyst:
             tables.append(pd.DataFrame(columns).assign(source=source, status="curated"))
         if run:
             table = self.kb.complexes.table(run)
-            table = table.assign(source=run.id, status=table["status"].fillna("novel"), members=table["member_ids"])
+            table = table.assign(source=run.id, status=table["status"].fillna("predicted"), members=table["member_ids"])
             tables.append(table[tables[0].columns])
         return pd.concat(tables, ignore_index=True), source
 
@@ -207,6 +214,23 @@ class _Analyst:
         return " ".join([*sentences, f"The network was laid out with seed {seed}."])
 
 
+def _in_rodent_case(matched: pd.DataFrame) -> bool:
+    written, symbols = matched["identifier"], matched["name"]
+    return ((written == symbols.str.capitalize()) & (written != symbols)).mean() > 0.8
+
+
+def _why_no_hits(identifiers: pd.DataFrame) -> str:
+    if identifiers.empty:
+        return "there are no hits: no row passes the filters"
+    examples = first_few(identifiers["identifier"], 3)
+    if (identifiers["status"] == "ambiguous").any():
+        return f"no hit names one protein ({examples}), as some name several: choose the organism with --taxon"
+    return (
+        f"no hit names a protein of the knowledge base ({examples}): "
+        "load this organism, or a table with this kind of identifier, such as its GAF"
+    )
+
+
 def _edges(known: Network, pairs: pd.DataFrame) -> pd.DataFrame:
     """The known interactions, and the experiment's pairs, bait first, marked by whether they are among them."""
     pairs = pairs[pairs["a"] != pairs["b"]]
@@ -234,5 +258,7 @@ def _dataset_text(dataset: Dataset) -> str:
 
 def _run_text(run: Run) -> str:
     settings = [f"{name} {value}" for name, value in run.parameters.items() if value is not None]
-    details = [f"ppikb {run.version}", *settings] + [f"seed {run.seed}"] * (run.seed is not None)
+    details = [f"ppikb {run.version}", f"run {run.id} on {run.selection}", *settings] + [f"seed {run.seed}"] * (
+        run.seed is not None
+    )
     return f"the {run.method} method ({', '.join(details)})"

@@ -161,7 +161,7 @@ class Complexes:
         every: bool = False,
         options: ReadOptions = DEFAULTS,
     ) -> EnrichmentReport:
-        """The GO terms of each set in a file, a run, a mapping of names to any identifiers, or ProteinSets.
+        """The GO terms of each set in a file, a run, a list, a mapping of names to lists, or ProteinSets.
 
         The background is the proteins of the selected network, or of a run's own; "annotated", a file or a list of
         identifiers gives another. With `every`, terms are not reduced to one for each group of driving proteins.

@@ -1,7 +1,7 @@
 """GO enrichment of a user's sets, from the knowledge base or from files alone."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +12,9 @@ from kb.api.complexes_files import File, Files
 from kb.complexes.description import renamed
 from kb.enrichment import Enricher
 from kb.errors import KbError
+from kb.graph.catalog import Run
 from kb.loaders.options import DEFAULTS, ReadOptions
+from kb.loaders.protein_sets import read_set_source
 from kb.progress import Progress, silent
 from kb.selection import Selection
 from kb.sets import ProteinSets
@@ -20,7 +22,8 @@ from kb.sets import ProteinSets
 if TYPE_CHECKING:
     from kb.knowledge_base import KnowledgeBase
 
-Sets = File | ProteinSets | Mapping[str, Iterable[str]]
+Sets = File | ProteinSets | Mapping[str, Iterable[str]] | Iterable[str]
+_DETECTED = "the proteins of the whole table"
 ANNOTATED = "annotated"  # as a background: every protein with a GO annotation
 
 
@@ -54,15 +57,20 @@ def enrich_files(
     """With no database: `go` is the ontology, the annotations and any identifier tables. The background is a file of
     proteins, else the network's, else every annotated one."""
     listed = None if background in (None, ANNOTATED) else background
-    files = Files(network, [sets, listed], go, ReadOptions(taxon=options.taxon), progress, {sets: options}, selection)
+    whole = _whole_table(sets, background, options)
+    reading = {sets: whole or options}
+    files = Files(network, [sets, listed], go, ReadOptions(taxon=options.taxon), progress, reading, selection)
     assert files.annotations is not None
-    if listed is not None:
+    if whole:
+        proteins, described = files.sets(sets).proteins(), _DETECTED
+    elif listed is not None:
         proteins, described = files.sets(listed).proteins(), f"the proteins of {Path(listed).name}"
     elif files.network is not None and background is None:
         proteins, described = list(files.network.proteins), "the network's proteins"
     else:
         proteins, described = files.annotations.table["protein"].unique().tolist(), "all annotated proteins"
-    return _report(files.sets(sets), Enricher(files.annotations, proteins), described, files.symbols, max_fdr, every)
+    tested = files.sets(sets, options if whole else None)
+    return _report(tested, Enricher(files.annotations, proteins), described, files.symbols, max_fdr, every)
 
 
 def enrichment_report(
@@ -82,6 +90,8 @@ def enrichment_report(
         raise KbError("enrichment needs GO: load an OBO and a GAF file, try `ppikb demo`, or give the files with --go")
     if isinstance(sets, Mapping):
         sets = ProteinSets.of(sets.values(), sets)
+    elif not isinstance(sets, str | PathLike | ProteinSets | Run):
+        sets = ProteinSets.of([sets])
     run = None if isinstance(sets, ProteinSets) else inputs.named_run(kb, sets)
     selection = selection or Selection()
     if run and selection == Selection():
@@ -93,7 +103,10 @@ def enrichment_report(
     if (annotations := pull.annotations(store, taxon)) is None:
         raise KbError("no GO annotations are loaded for this organism")
 
-    if background is None and run and selection == Selection():
+    if whole := not run and _whole_table(sets, background, options):
+        proteins, unmatched = inputs.identified(kb, sets, taxon, options=whole)
+        enricher, described = Enricher(annotations, set(proteins.proteins()) - set(unmatched)), _DETECTED
+    elif background is None and run and selection == Selection():
         enricher, described = Enricher(annotations, inputs.network_of(kb, run).proteins), "the network's proteins"
     elif background is None and catalog.holding("interactions", taxon):
         key, described = ("enricher", selection), "the network's proteins"
@@ -108,6 +121,14 @@ def enrichment_report(
     tested = kb.complexes.sets(run) if run else inputs.identified(kb, sets, taxon, options=options)[0]
     caution = kb.complexes.caution(run) if run else ""
     return _report(tested, enricher, described, inputs.symbols(kb), max_fdr, every, caution)
+
+
+def _whole_table(sets: File | ProteinSets, background: object, options: ReadOptions) -> ReadOptions | None:
+    """How to read all of a table whose hits `where` chooses: as in `analyze`, those rows are the background."""
+    if background is not None or not options.where or isinstance(sets, ProteinSets):
+        return None
+    whole = replace(options, where=())
+    return whole if read_set_source(sets, whole).format in ("list", "maxquant") else None
 
 
 def _report(

@@ -77,8 +77,10 @@ class Files:
                 self.progress(f"{path}: left out {count:,}: {reason}", None)
         return source
 
-    def sets(self, path: File) -> ProteinSets:
-        return respelled(sets_of(self._sources[str(path)]), self._spellings(str(path)))
+    def sets(self, path: File, narrower: ReadOptions | None = None) -> ProteinSets:
+        """Of one of the files, or of the part of it that other options keep."""
+        source = read_set_source(path, narrower) if narrower else self._sources[str(path)]
+        return respelled(sets_of(source), self._spellings(str(path)))
 
     @cached_property
     def annotations(self) -> Annotations | None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from kb.api import complexes_stored as stored
 from kb.api.complexes_files import File, labels, note_unmatched, respelled
+from kb.api.run_choice import with_caveats
 from kb.complexes.comparison import Comparison, Prediction
 from kb.complexes.matching import Reference, go_complexes
 from kb.errors import KbError, NotFoundError
@@ -117,7 +118,7 @@ def comparison(
         if not (wanted := store.catalog().newest_runs(stored.KIND, taxon)[::-1]):
             raise KbError("there is nothing to evaluate: name runs or files, or predict with `ppikb complexes`")
     found = [named_run(kb, one) for one in wanted]
-    made = [run for run in found if run]
+    made = [with_caveats(run, kb.progress) for run in found if run]
     taxon = made[0].taxon if made and not selection else pull.settle(store, selection).taxon or 0
     if strangers := [run.id for run in made if run.taxon != taxon]:
         raise KbError(f"the run {strangers[0]} is of another organism; compare one organism at a time")

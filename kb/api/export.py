@@ -8,14 +8,14 @@ import pandas as pd
 
 from kb import __version__
 from kb.api.export_formats import Exportable
-from kb.api.run_choice import run_of_kind
+from kb.api.run_choice import run_of_kind, with_caveats
 from kb.columns import mapped
 from kb.errors import KbError
 from kb.exchange import bare_sets
 from kb.graph.catalog import Run
 from kb.network import Network
 from kb.rows_text import Cells, rows_text
-from kb.selection import Selection
+from kb.selection import Selection, parse_taxon
 from kb.store import pull, runs
 
 if TYPE_CHECKING:
@@ -82,9 +82,13 @@ class Export:
             f"network of {chosen.id}", edges, labels, _about(chosen), lambda: (_nodes(described, names), edges)
         )
 
-    def result(self, what: str, run: Run | str | None = None, names: str = "symbol") -> Exportable:
-        """One of RESULTS, of the newest such run by default; or, if `what` is a run's id, that run's result."""
+    def result(
+        self, what: str, run: Run | str | None = None, names: str = "symbol", taxon: str | int | None = None
+    ) -> Exportable:
+        """One of RESULTS, by default of the newest such run on any organism or on `taxon`; or a run's, by its id."""
         catalog = self.kb.store.catalog()
+        if what in RESULTS and run is None and taxon is not None:
+            run = run_of_kind(catalog, what.removeprefix("predicted-"), None, parse_taxon(taxon))
         if what not in RESULTS:
             if what not in catalog.runs or run is not None:
                 raise KbError(f"{what!r} cannot be exported: choose from network, {', '.join(RESULTS)}, or a run's id")
@@ -169,7 +173,7 @@ class Export:
         return Exportable(run.id, table, _about(run), lambda: (_nodes(described, names), edges))
 
     def _run(self, kind: str, run: Run | str | None) -> Run:
-        return run_of_kind(self.kb.store.catalog(), kind, run)
+        return with_caveats(run_of_kind(self.kb.store.catalog(), kind, run), self.kb.progress, run is None)
 
     def _described(self, ids: pd.Series) -> pd.DataFrame:
         return pull.proteins(self.kb.store, ids.unique()).sort_index()

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -14,7 +13,7 @@ from kb.store.store import Store
 if TYPE_CHECKING:
     from kb.loaders.hits import Hits
 
-MAX_LISTED = 25
+MAX_LISTED = 5  # rows for each reason; the rest are counted
 COLUMNS = ["identifier", "status", "id", "name", "accession", "description", "taxon", "candidates"]
 
 
@@ -49,7 +48,7 @@ def _in_one_organism(store: Store, names: list[str], taxon: int | None) -> list[
 
 def remarks_on(hits: "Hits") -> list[str]:
     """How a list was read, and what was left out of it."""
-    skipped = hits.skipped.itertuples(index=False)
-    listed = [f"Left out line {line}: {text} ({reason})" for line, reason, text in islice(skipped, MAX_LISTED)]
-    counts = Counter(hits.filtered) + Counter(hits.skipped["reason"][MAX_LISTED:])
+    shown = hits.skipped.groupby("reason").head(MAX_LISTED)
+    listed = [f"Left out line {line}: {text} ({reason})" for line, reason, text in shown.itertuples(index=False)]
+    counts = Counter(hits.filtered) + Counter(hits.skipped["reason"]) - Counter(shown["reason"])
     return [*hits.notes, *listed, *(f"Left out {count:,}: {reason}" for reason, count in counts.items())]

@@ -17,7 +17,7 @@ from kb.interactions.features import LABELS, Evidence, PairFeatures
 from kb.interactions.model import Model
 from kb.network import Network
 from kb.selection import ALL_ORGANISMS, Selection, parse_taxon
-from kb.store import evidence, pull
+from kb.store import evidence, pull, search
 from kb.store.search import Protein
 
 if TYPE_CHECKING:
@@ -110,7 +110,7 @@ class Interactions:
 
         The first call on an organism pulls its network and annotations; further calls reuse them.
         """
-        return self.kb.store.consistent(lambda: self._pair(self.kb.protein(a, taxon), self.kb.protein(b, taxon)))
+        return self.kb.store.consistent(lambda: self._pair(*self._ends(str(a), str(b), taxon)))
 
     def prepare(self, taxon: str | int | None = None) -> None:
         """Do ahead of time the work of the first `pair` on an organism."""
@@ -156,6 +156,14 @@ class Interactions:
             f"{run.id} was weighted by confidences that use GO, so judging it against GO is circular; "
             "`ppikb score-interactions --no-go` gives weights that are free of it."
         )
+
+    def _ends(self, a: str, b: str, taxon: str | int | None) -> tuple[Protein, Protein]:
+        """A name that several organisms use is taken in the organism of the other, if that one is clear."""
+        found = search.candidates(self.kb.store, [a, b], parse_taxon(taxon))
+        clear = [proteins[0].taxon or 0 for proteins in found if len(proteins) == 1]
+        if len(clear) == 1 and any(len(own) > 1 and clear[0] in {p.taxon for p in own} for own in found):
+            taxon = clear[0]
+        return self.kb.protein(a, taxon), self.kb.protein(b, taxon)
 
     def _pair(self, a: Protein, b: Protein) -> PairReport:
         store = self.kb.store

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from kb import query_library
-from kb.api.run_choice import run_of_kind
+from kb.api.run_choice import run_of_kind, with_caveats
 from kb.aspects import parse_aspect
 from kb.errors import KbError, NotFoundError
 from kb.query_library import Parameter, Query
@@ -54,7 +54,8 @@ class _Binder:
             return self.taxon
         if parameter.kind.endswith(" run"):
             kind, taxon = parameter.kind.removesuffix(" run"), self.taxon or self.protein_taxon
-            return run_of_kind(self.kb.store.catalog(), kind, value, taxon).id
+            run = run_of_kind(self.kb.store.catalog(), kind, value, taxon)
+            return with_caveats(run, self.kb.progress, value is None).id
         if parameter.kind in ("integer", "number"):
             return _number(parameter, value)
         if parameter.kind == "proteins":

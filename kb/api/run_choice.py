@@ -2,6 +2,7 @@
 
 from kb.errors import KbError, NotFoundError
 from kb.graph.catalog import Catalog, Run
+from kb.progress import Progress
 
 _COMMANDS = {"interactions": "score-interactions"}
 
@@ -16,3 +17,9 @@ def run_of_kind(catalog: Catalog, kind: str, run: Run | str | None, taxon: int |
     if chosen.kind != kind:
         raise KbError(f"{chosen.id} is a run of {chosen.kind}, not of {kind}")
     return chosen
+
+
+def with_caveats(run: Run, progress: Progress, unasked: bool = False) -> Run:
+    for caveat in run.caveats(unasked):
+        progress(caveat, None)
+    return run

@@ -49,8 +49,9 @@ def analyze(
     for status, rows in analysis.identifiers.groupby("status"):
         if status != "matched":
             say(f"{len(rows):,} {status}: {first_few(rows['identifier'], 20)}")
+    distinct = analysis.complexes[analysis.complexes["like"].isna()]  # the others repeat a stronger one's hits
     shown = {
-        "Complexes": analysis.complexes[["name", "status", "found", "subunits", "fdr", "median_value"]],
+        "Complexes": distinct[["name", "status", "found", "subunits", "fdr", "median_value"]],
         "GO enrichment": analysis.enrichment[["term", "name", "count", "term_size", "fdr"]],
         "Predicted functions": analysis.predictions[["protein", "name", "score"]],
     }

@@ -10,7 +10,7 @@ from kb.cli.output import note, print_json, print_table, report, say, show_progr
 from kb.complexes.methods import DEFAULT_METHOD, METHODS, method_named
 from kb.errors import KbError
 from kb.selection import Selection
-from kb.wording import first_few
+from kb.wording import counted, first_few
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,7 +69,7 @@ def complexes(
         if output:
             write_complexes(output, table["written_as"].map(sorted).tolist(), table)
         _show(table, made.summary, f"Run {made.id} ({made.selection})", as_json, output)
-        if caution := area.caution(made):
+        for caution in filter(None, [*made.caveats(), area.caution(made)]):
             note(caution)
         return
 
@@ -105,7 +105,8 @@ def _refuse_database_options(selection: Selection, **others: object) -> None:
 def _show(table: "pd.DataFrame", summary: dict[str, Any], title: str, as_json: bool, output: Path | None) -> None:
     tell = note if as_json or output else say
     covered = f"{summary['proteins']:,} of the network's {summary['network_proteins']:,} proteins"
-    tell(f"{title}: {summary['complexes']:,} complexes, holding {covered}")
+    found = counted(summary["complexes"], "complex", "complexes")
+    tell(f"{title}: {found}, holding {covered}")
     if "matched_against" in summary:
         counts = ", ".join(f"{summary[status]:,} {status}" for status in ("known", "extended", "novel"))
         tell(f"{counts}, against {summary['matched_against']}")
@@ -115,7 +116,7 @@ def _show(table: "pd.DataFrame", summary: dict[str, Any], title: str, as_json: b
         fitted = (f"{name.removeprefix('fitted_')}={value:g}" for name, value in summary.items() if "fitted_" in name)
         tell(f"Fitness {summary['fitness']:.4f} at {' '.join(fitted)}")
     if output:
-        note(f"Wrote {summary['complexes']:,} complexes to {output}")
+        note(f"Wrote {found} to {output}")
     if as_json:
         print_json(table)
     elif not output and summary["complexes"]:

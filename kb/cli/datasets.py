@@ -122,7 +122,10 @@ def runs(
     if as_json or output:
         report(table, as_json, output)
     elif len(table):
-        table["state"] = table["stale"].map({True: "stale", False: "current"})
+        table["state"] = [
+            "current" if not run.stale else "superseded" if kb.store.catalog().is_repeated(run) else "stale"
+            for run in kb.runs()
+        ]
         table["result"] = table["summary"].map(_summary_text)
         report(table[["id", "kind", "state", "time", "selection", "result"]])
     else:

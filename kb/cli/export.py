@@ -44,13 +44,15 @@ def export(
     file_format = format_of(output, "json" if as_json else file_format)
     if file_format == "xlsx" and not output:
         raise KbError("a workbook needs a file: add -o FILE.xlsx")
-    if (run or what != "network") and selection != Selection():
+    if (run or what != "network") and selection != Selection(taxon=None if run else selection.taxon):
         raise KbError("a run has its network already: choose among runs with --run, and see them with `ppikb runs`")
     names = names or ("written" if file_format == "txt" else "symbol")
 
-    exports = options.open_kb(context).export
+    kb = options.open_kb(context)
+    options.check_outputs({"output": output, "loaded": [dataset.file for dataset in kb.datasets()]})
+    exports = kb.export
     if what != "network":
-        content = exports.result(what, run, names)
+        content = exports.result(what, run, names, selection.taxon)
     else:
         content = exports.run_network(run, names) if run else exports.network(selection, names)
     if output:

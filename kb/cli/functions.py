@@ -63,6 +63,8 @@ def functions(
     table = area.table(made)
     if run:
         table = table[table["score"] >= keywords.get("min_score", 0)]
+    for caveat in made.caveats():
+        note(caveat)
     _describe(made, note if as_json or output else say)
     if as_json or output:
         report(table, as_json, output)

@@ -8,6 +8,7 @@ import typer
 from kb.cli import options
 from kb.cli.output import note, print_json, print_table, report, say
 from kb.errors import InputError, NotFoundError
+from kb.selection import ALL_ORGANISMS
 from kb.wording import first_few
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 SHOWN = 25
+_SHOWN_RUNS = ("complexes", "functions")
 _FILE_SUFFIXES = (".txt", ".tsv", ".csv", ".xlsx", ".gz")
 
 
@@ -54,8 +56,17 @@ def lookup(
     for position, protein in enumerate(() if as_json else reports):
         say("\n" * bool(position) + _heading(protein))
         _print_sections(protein, None if everything else SHOWN)
+    if not as_json:
+        _note_runs(kb, {protein.taxon or 0 for protein in reports})
     if missing:
         raise NotFoundError("\n".join(missing))
+
+
+def _note_runs(kb: "KnowledgeBase", taxa: set[int]) -> None:
+    for run in kb.store.catalog().newest_runs():
+        if run.kind in _SHOWN_RUNS and taxa and run.taxon in {*taxa, ALL_ORGANISMS}:
+            for caveat in run.caveats(unasked=True):
+                note(caveat)
 
 
 def _is_file(path: Path) -> bool:
@@ -124,8 +135,6 @@ def _print_sections(protein: "ProteinReport", limit: int | None) -> None:
         say(f"\n{protein.no_prediction}")
     if protein.structures:
         say(f"\nStructures ({len(protein.structures):,}): {_few(protein.structures, limit)}")
-    if protein.stale_runs:
-        note(f"The inputs of {', '.join(protein.stale_runs)} have changed since; `ppikb runs --rerun` repeats them.")
 
 
 def _annotation(row: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The ppikb command: its global options, and how errors end it."""
 
-import logging
 import os
 import sys
 from importlib import import_module
@@ -74,6 +73,7 @@ def application() -> typer.Typer:
         module = import_module(f"kb.cli.{area}")
         for group, own in ((app, module.commands), (evaluate, getattr(module, "evaluations", typer.Typer()))):
             for command in own.registered_commands:
+                assert command.callback
                 group.command(command.name)(expanded(command.callback, check_outputs))
     app.add_typer(evaluate, name="evaluate")
     app.add_typer(db.commands, name="db")
@@ -101,8 +101,6 @@ def main(arguments: list[str] | None = None) -> None:
     # OpenBLAS's idle threads would otherwise spin through much of a short command.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     arguments = sys.argv[1:] if arguments is None else arguments
-    # The driver logs each retry; the one error that ends the command says enough.
-    logging.getLogger("neo4j").addHandler(logging.NullHandler())
     try:
         application()(with_globals_first(arguments), prog_name="ppikb")
     except KbError as error:

@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kb.wording import counted
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -103,7 +105,7 @@ def report(table: "pd.DataFrame", as_json: bool = False, output: Path | None = N
 
     if output:
         write_table(table, output)
-        note(f"Wrote {len(table):,} rows to {output}")
+        note(f"Wrote {counted(len(table), 'row')} to {output}")
     if as_json:
         print_json(table)
     elif not output:

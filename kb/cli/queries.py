@@ -42,7 +42,8 @@ def query(
     answer = queries.run(name, **given)
     report(answer, as_json, output, None if "limit" in given else _ROWS_PRINTED)
     if answer.empty:
-        note("Nothing in the knowledge base matches.")
+        lacking = "curated complex" in chosen.question and not queries.kb.store.catalog().holding("complex")
+        note("Nothing in the knowledge base matches." + " No curated complexes are loaded." * lacking)
 
 
 def _list_queries(as_json: bool) -> None:

@@ -46,7 +46,9 @@ def similarity(
     structures = options.open_kb(context).structures
     if like:
         similar = structures.similar(like, taxon, measure)
-        if similar.empty:
+        if similar.empty and structures.measures():
+            note(f"No stored score links {like} to another chain: none of its structures is loaded, or none is alike.")
+        elif similar.empty:
             note(f"No stored score links {like} to another chain. `ppikb similarity` compares the loaded chains.")
         report(similar, as_json, output, SHOWN)
         return

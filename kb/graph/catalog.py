@@ -110,6 +110,16 @@ class Run(Entry):
     def taxon(self) -> int:
         return self.selection.taxon or UNKNOWN
 
+    @property
+    def request(self) -> tuple[object, ...]:
+        return self.kind, self.method, self.parameters, self.seed, self.selection
+
+    def caveats(self, unasked: bool = False) -> list[str]:
+        """What a reader of its results should know. One who did not name the run is also told if it is partial."""
+        stale = f"The inputs of {self.id} have changed since; `ppikb runs --rerun` repeats it."
+        partial = f"The newest run, {self.id}, covers only part of the network: {self.selection}."
+        return [stale] * self.stale + [partial] * bool(unasked and (self.selection.around or self.selection.datasets))
+
     def describe(self) -> dict[str, Any]:
         """What users are shown of it."""
         fields = ("id", "kind", "method", "parameters", "seed", "datasets", "version", "time", "stale", "summary")
@@ -170,6 +180,9 @@ class Catalog:
         """With `or_mixed`, a run on all organisms together serves where the organism has none of its own."""
         runs = self.newest_runs(kind, taxon) or (self.newest_runs(kind, ALL_ORGANISMS) if or_mixed else [])
         return runs[0] if runs else None
+
+    def is_repeated(self, run: Run) -> bool:
+        return any(other.number > run.number and other.request == run.request for other in self.runs.values())
 
     def used_datasets(self, selection: Selection, uses: Collection[str]) -> list[Dataset]:
         used = {}

@@ -11,6 +11,7 @@ from kb.errors import KbError
 from kb.files import write_bytes
 from kb.report.complexes import MAX_FDR
 from kb.tables import to_json, workbook_bytes
+from kb.wording import counted
 
 KNOWN, BAIT_KNOWN, BAIT_NEW = "known", "known bait-prey", "new bait-prey"
 EXTENSIONS = ("html", "svg", "pdf", "png", "xlsx", "json")
@@ -39,14 +40,18 @@ class Analysis:
     def summary(self) -> str:
         matched, statuses = (self.identifiers["status"] == "matched").sum(), self.edges["status"].value_counts()
         distinct = self.complexes[(self.complexes["fdr"] <= MAX_FDR) & self.complexes["like"].isna()]
+        proteins = self.identifiers.loc[self.identifiers["status"] == "matched", "id"].nunique()
+        repeats = f" ({proteins:,} distinct)" if proteins < matched else ""
         text = (
-            f"{matched:,} of {len(self.identifiers):,} hits matched a protein, with "
-            f"{len(self.edges) - statuses.get(BAIT_NEW, 0):,} known interactions among them. "
-            f"{len(distinct):,} complexes and {len(self.enrichment):,} groups of GO terms "
-            "are enriched."
+            f"{matched:,} of {len(self.identifiers):,} hits matched a protein{repeats}, with "
+            f"{counted(len(self.edges) - statuses.get(BAIT_NEW, 0), 'known interaction')} among them. "
+            f"{counted(len(distinct), 'complex', 'complexes')} and {counted(len(self.enrichment), 'group')} "
+            "of GO terms are enriched."
         )
         new, known = statuses.get(BAIT_NEW, 0), statuses.get(BAIT_KNOWN, 0)
-        return text + f" Of {new + known:,} bait-prey pairs, {new:,} are new." * bool(new + known)
+        return text + f" Of {counted(new + known, 'bait-prey pair')}, {counted(new, 'is', 'are')} new." * bool(
+            new + known
+        )
 
     @property
     def unmatched_first(self) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """A connection to Neo4j, with the driver's errors put into users' words."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import local
@@ -17,6 +18,8 @@ Row = dict[str, Any]
 Table = tuple[list[str], list[tuple[Any, ...]]]  # column names, and rows
 
 RETRY_SECONDS = 7  # long enough for a cluster to elect a leader
+# The driver logs each retry; the one error that ends the work says enough.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Database:
@@ -105,6 +108,11 @@ class Database:
         except exceptions.Neo4jError as error:
             if str(error.code).startswith(("Neo.ClientError.Statement", "Neo.ClientError.Schema")):
                 raise KbError(str(error.message)) from error
+            if "OutOfMemory" in str(error.code):
+                raise ServerError(
+                    f"Neo4j at {uri} has too little memory for this: ask for fewer rows, or give it a larger heap "
+                    "(for the private server, set PPIKB_HEAP and run `ppikb db stop`)"
+                ) from error
             if self._on_failure and not isinstance(error, exceptions.ClientError) and self._has_failed():
                 self.lost = True
                 raise ServerError(self._on_failure()) from error

@@ -26,6 +26,8 @@ PROTEIN_COLUMNS = ["id", "name", "accession", "description", "taxon", "written_a
 def settle(store: Store, selection: Selection | None) -> Selection:
     """The selection with its organism decided, or an error that lists the choices."""
     selection, catalog = selection or Selection(), store.catalog()
+    if not isinstance(selection, Selection):
+        raise KbError(f"the network is chosen by a Selection, such as Selection(taxon='yeast'), not by {selection!r}")
     for name in selection.datasets:
         catalog.organism_of([name])
     if selection.taxon is not None:

@@ -14,6 +14,8 @@ from kb.organisms import parse_organism
 
 NUMBER = r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?i:inf|infinity))"
 NO_NUMBER = rf"(?i:|-+|\.|\?|na|n/a|n\.a\.|nan|nd|null|none|{SPREADSHEET_ERROR})"
+# How a name ends before each joint, and a private character that hides the joint while cells are split.
+_BEFORE_JOINT = {",": ("[A-Za-z][0-9]+", "\ue000"), " ": ("[A-Za-z]", "\ue001")}
 _WRITTEN_NUMBER = re.compile(
     r"[-+\u2212]?(?:\d[\d.,' \u00a0\u202f]*|[.,]\d+)(?:e[-+]?\d+)? ?%?|[-+]?inf(?:inity)?|\(\d[\d.,]*\)", re.I
 )
@@ -68,6 +70,21 @@ def to_numbers(cells: pd.Series) -> pd.Series:
     text = text.str.replace(",", ".")
     numbers = pc.cast(pa.array(text.where(text.str.fullmatch(NUMBER), "nan")), pa.float64())
     return pd.Series(numbers.to_numpy(zero_copy_only=False) / np.where(percent, 100, 1), cells.index)
+
+
+def split_names(cells: pd.Series, separators: str, joints: str = ", ") -> pd.Series:
+    """As `explode`, but a short number stays with the name before it, as alone it would be some gene's Entrez id.
+
+    >>> split_names(pd.Series(["DUR1,2,PARP 1 7157, 25"]), "[ ,]+").tolist()
+    ['DUR1,2', 'PARP 1', '7157', '25']
+    """
+    for joint in joints:
+        name, stand_in = _BEFORE_JOINT[joint]
+        cells = cells.str.replace(rf"({name}){joint}([0-9]{{1,2}})([\s,;|]|$)", rf"\1{stand_in}\2\3", regex=True)
+    items = explode(cells, separators)
+    for joint in joints:
+        items = items.str.replace(_BEFORE_JOINT[joint][1], joint)
+    return items
 
 
 def explode(cells: pd.Series, separators: str) -> pd.Series:

@@ -4,10 +4,11 @@ import operator
 import re
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from kb.errors import InputError, KbError
-from kb.loaders.parsing.cells import is_number, to_numbers
+from kb.loaders.parsing.cells import NO_NUMBER, is_number, to_numbers
 from kb.loaders.parsing.sample import Header, Sample, column_key
 
 _COMPARISONS = {
@@ -72,5 +73,23 @@ class Condition:
         compare = _COMPARISONS[self.comparison]
         if not is_number(self.value):
             return compare(cells.str.lower(), self.value.lower())
-        numbers = to_numbers(cells)
+        numbers = self._numbers(cells)
         return compare(numbers.abs() if self.absolute else numbers, to_numbers(pd.Series([self.value])).iloc[0])
+
+    def cannot_judge(self, cells: pd.Series) -> pd.Series:
+        """The cells that hold neither a number nor a mark for a missing one, where an order is asked for."""
+        if self.comparison[0] not in "<>":
+            return pd.Series(False, cells.index)
+        return self._numbers(cells).isna() & ~cells.str.fullmatch(NO_NUMBER)
+
+    def _numbers(self, cells: pd.Series) -> pd.Series:
+        """Also as papers write them: 0.02*, or a bound such as <0.001, where it faces the same way as the test."""
+        numbers, sign = to_numbers(cells), self.comparison[0]
+        if not (unread := numbers.isna()).any():
+            return numbers
+        text = cells[unread].str.rstrip("* ")
+        bounded = text.str.startswith(sign) & (sign in "<>" and not self.absolute)
+        read = to_numbers(text.mask(bounded, text.str.lstrip(f"{sign} ")))
+        numbers = numbers.copy()
+        numbers[unread] = read.mask(bounded, np.nextafter(read, -np.inf if sign == "<" else np.inf)).to_numpy()
+        return numbers

@@ -33,6 +33,7 @@ NEGATIVE = "negative result"
 OTHER_ORGANISM = "another organism"
 BELOW_MINIMUM = "below the minimum score"
 FAILS_CONDITION = "fails --where"
+NOT_COMPARABLE = "not a number that --where can compare"
 REPEATED = "repeats an earlier row"
 TOTALS_ROW, TOTALS = "row of totals", "(?i:(?:grand )?totals?:?)"
 # Reasons for which a sound file can be left with no row at all.
@@ -41,6 +42,7 @@ _FAULTS = {
     NOT_AN_IDENTIFIER: rf"(?s:.*[\x00-\x1f\x7f].*|.{{{MAX_KEY_LENGTH + 1},}})"
     r"|[0-9][.,][0-9]+E\+[0-9]+|GO:[0-9]{7}",
     "not UTF-8 text": ".*\ufffd.*",
+    "several names in one cell": "[^ ]+(?:, [^ ]+)+",
     TOTALS_ROW: TOTALS,
     SPREADSHEET_DATE: DATE,
     NO_IDENTIFIER: rf'[-.?"]*|{SPREADSHEET_ERROR}',
@@ -84,6 +86,7 @@ class Tally:
     def meeting_conditions(self, batch: pd.DataFrame) -> pd.DataFrame:
         for key, condition in self._conditions.items():
             self._refuse_words(batch[key], condition)
+            batch = self.skip(batch, condition.cannot_judge(batch[key]), NOT_COMPARABLE)
             batch = self.filter(batch, ~condition.holds(batch[key]), FAILS_CONDITION).drop(columns=key)
         return batch
 

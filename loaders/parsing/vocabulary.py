@@ -44,6 +44,7 @@ SCORE_COLUMN = (
 NOT_A_SCORE = (
     r"(?:adj|adjusted)?[pqe](?:val|value|adj|adjust)?|.*(?:fdr|pvalue|qvalue)|distance|rank|year|date|taxon|organism"
     r"|.*(?:pmid|pubmed|publication|taxid).*|(?:interaction|edge|row)?ids?|index|row"
+    r"|(?:k[di]|[ie]c50)(?:[fpnuµμm]?m)?"
 )
 _OTHER_COLUMNS = (
     r"go(?:id|term)?s? terms? evidence funcat labels? category (?:complex|cluster|module|set)(?:id|name)? pathway"

@@ -6,7 +6,7 @@ import pandas as pd
 
 from kb.errors import InputError
 from kb.loaders.options import ReadOptions
-from kb.loaders.parsing.cells import explode
+from kb.loaders.parsing.cells import split_names
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.layout import layout_of, looks_like_identifier
 from kb.loaders.parsing.rows import REST
@@ -48,7 +48,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
     labelled = counted or 2 * sum(bool(_LABEL.fullmatch(cell)) for cell in firsts) > len(firsts)
     labelled = labelled and any(len(row.cells) > 1 for row in sample.body(header))
     for batch in tally.batches(header, {"name": 0, "members": REST + labelled}):
-        members = explode(batch["members"], r"[\s,;]+")
+        members = split_names(batch["members"], r"[\s,;]+", ",")
         if (scores := members[members.str.fullmatch(_FRACTION)]).size:
             cause = f"{scores.iloc[0]} is a number, not a protein: this is not one complex a line"
             raise InputError(sample.path, cause, int(scores.index[0]))

@@ -5,7 +5,7 @@ from functools import partial
 
 from kb.errors import InputError
 from kb.loaders.options import ReadOptions
-from kb.loaders.parsing.cells import explode, first_filled, is_number, to_taxa, undashed
+from kb.loaders.parsing.cells import explode, first_filled, is_number, split_names, to_taxa, undashed
 from kb.loaders.parsing.conditions import named_column
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.identifier_columns import IdentifierColumns
@@ -63,7 +63,7 @@ def read(sample: Sample, options: ReadOptions, format_name: str = "labels") -> S
         batch = tally.skip(batch, batch["set"].str.fullmatch(r"[-;|\s]*|NA|#N/A"), "no label or set")
         if not names:
             batch = batch.assign(name=first_filled(undashed(batch["name"]), batch["set"]))
-            add_sets(tally, batch, explode(batch["members"], r"[\s,;|]+"), kind)
+            add_sets(tally, batch, split_names(batch["members"], r"[\s,;|]+", ","), kind)
             continue
         batch, claims = names.identify(batch)
         # A complex's name may hold a semicolon; codes come in lists.

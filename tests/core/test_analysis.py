@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,7 +12,7 @@ import pytest
 from scipy.spatial.distance import pdist
 from scipy.stats import hypergeom
 
-from kb import KbError
+from kb import KbError, Selection
 from kb.loaders.hits import parse_hits
 from kb.loaders.options import ReadOptions
 from kb.report.layout import MAX_DRAWN, layout
@@ -89,6 +90,8 @@ def test_the_report_is_one_file_in_which_names_stay_text(filled, ppikb, write, t
 def test_a_list_that_matches_nothing_and_a_wrong_extension_are_refused(filled, ppikb, write):
     with pytest.raises(KbError, match="no hit names a protein"):
         filled.analyze(parse_hits("NOPE1 NOPE2"))
+    with pytest.raises(KbError, match="no row passes"):
+        filled.analyze(write("table.tsv", TABLE), where=["padj<0.0001"])
     assert ppikb("analyze", write("hits.txt", "G0\n"), "-o", "report.doc").code == 2
     assert filled.analyze(parse_hits("G7")).figure("svg")  # one hit is a list too
 
@@ -101,3 +104,47 @@ def test_the_layout_keeps_labels_apart():
     places = layout(nodes, pd.DataFrame({"a": random.choice(ids, 300), "b": random.choice(ids, 300)}))
     assert len(places) == MAX_DRAWN
     assert pdist(places / [0.88, 0.38], "chebyshev").min() >= 1
+
+
+def test_hits_can_be_python_objects(filled):
+    values = {"G0": 1.0, "G1": 2.0, "G2": -6.0}
+    table = pd.DataFrame({"gene": list(values), "log2FC": list(values.values())})
+    for hits in (values, pd.Series(values), table, table.set_index("gene")):
+        assert filled.analyze(hits).nodes.set_index("name")["value"].to_dict() == values
+    for hits in (list(values), set(values), table["gene"]):
+        assert filled.analyze(hits).nodes["name"].tolist() == list(values)
+    assert filled.analyze(table, where=["log2FC>0"]).nodes["name"].tolist() == ["G0", "G1"]
+    assert filled.identify("G10")["name"].tolist() == ["G10"]
+    assert filled.complexes.enrich(list(values)).terms["count"].tolist() == [3]
+
+
+def test_enrich_and_analyze_take_a_filtered_table_as_the_background(filled, ppikb, write):
+    path, folder = write("table.tsv", TABLE), Path(filled.datasets()[0].file).parent
+    analysis = filled.analyze(path, where=["padj<0.05"])
+    arguments = ["enrich", path, "--where", "padj<0.05", "--json"]
+    (stored,) = json.loads(ppikb(*arguments).out)
+    assert (stored["background_size"], stored["fdr"]) == (35, pytest.approx(analysis.enrichment["fdr"][0]))
+    (from_files,) = json.loads(ppikb(*arguments, "--go", folder / "go.obo", "--go", folder / "go.gaf").out)
+    assert (from_files["background_size"], from_files["set_size"]) == (36, 5)  # with NOPE, as nothing rules it out
+
+
+def test_no_command_writes_over_its_input_or_works_for_a_missing_folder(filled, ppikb, write):
+    path, loaded = write("table.xlsx", TABLE), Path(filled.datasets()[0].file)
+    for arguments in (["analyze", path, "-o", path], ["lookup", path, "-o", path], ["export", "-o", loaded]):
+        assert "is an input of this command" in ppikb(*arguments).err
+    assert path.read_text() == TABLE
+    assert "its folder does not exist" in ppikb("centrality", "-o", path.parent / "no" / "c.tsv").err
+    assert filled.runs("centrality") == []
+
+
+def test_a_run_on_part_of_the_network_is_named_as_such(filled, ppikb):
+    run = filled.complexes.predict("mcl", Selection(around="G1"))
+    try:
+        analysis = filled.analyze(["G0", "G1", "G2"])
+        remark = f"{run.id}, covers only part of the network"
+        assert remark in " ".join(analysis.notes) and "within 1 of G1" in analysis.methods
+        assert all(remark in ppikb(*command).err for command in (["lookup", "G1"], ["export", "complexes"]))
+        assert ppikb("export", "complexes", "--taxon", "human").code == 0
+        assert "no run of complexes" in ppikb("export", "complexes", "--taxon", "yeast").err
+    finally:
+        filled.drop(run.id)

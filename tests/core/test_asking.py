@@ -154,3 +154,9 @@ def test_the_console_has_limits_of_rows_and_time(filled):
     assert (len(answer), answer.truncated) == (5, True)
     with pytest.raises(KbError, match="time limit"):
         filled.cypher("UNWIND range(1, 100000) AS i UNWIND range(1, 100000) AS j RETURN sum(j)", limits=Limits(0.5))
+
+
+def test_a_pair_takes_a_shared_symbol_in_the_organism_of_the_other(kb, write):
+    kb.load(write("yeast.tsv", "CDC42\tCDC24\n"), taxon="yeast")
+    kb.load(write("human.tsv", "CDC42\tPAK1\n"), taxon="human")
+    assert [kb.interactions.pair("CDC42", other).a.taxon for other in ("CDC24", "PAK1")] == [4932, 9606]

@@ -94,6 +94,9 @@ def test_a_named_run_never_overwrites(network_kb):
 def test_rerun_repeats_a_stale_run_once_and_deletes_nothing(network_kb, write, ppikb):
     network_kb.complexes.predict("mcl", inflation=3)
     assert "runs --rerun" in ppikb("load", write("more.tsv", "TP53\tPALB2\t0.9\n")).err
+    for command in (["complexes", "--run", "mcl-1"], ["export", "complexes"], ["lookup", "TP53"]):
+        assert "The inputs of mcl-1 have changed" in ppikb(*command).err
     assert "mcl-1 is now mcl-2" in ppikb("runs", "--rerun").err
     assert [(run.stale, run.parameters["inflation"]) for run in network_kb.runs()] == [(True, 3), (False, 3)]
+    assert "superseded" in ppikb("runs").out
     assert "No run needs repeating" in ppikb("runs", "--rerun").err

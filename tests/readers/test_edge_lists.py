@@ -231,3 +231,9 @@ def test_a_named_format_that_does_not_fit_is_refused(read):
         read(CLEAN, format="gaf")
     with pytest.raises(KbError, match=r"not a format: choose from .*edges"):
         read(CLEAN, format="tsv2")
+
+
+def test_a_cell_of_several_names_is_no_protein_and_an_affinity_no_score(read):
+    source = read(tsv("bait¦prey¦Kd (nM)", "TP53¦MDM2, USP7¦5", "TP53¦EP300¦900", "TP53¦ATM¦3"))
+    assert source.tables["interactions"][["b", "weight"]].to_numpy().tolist() == [["EP300", 1], ["ATM", 1]]
+    assert source.skipped["reason"].tolist() == ["several names in one cell"]

@@ -45,6 +45,34 @@ def test_a_list_however_it_is_typed(text):
     assert candidates(parse_hits(text)) == [["TP53"], ["MDM2"], ["NA"]]
 
 
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("TP53\nCyclin D1\nMDM2\nPARP 1\nEP300", ["TP53", "Cyclin D1", "MDM2", "PARP 1", "EP300"]),
+        ("SNF2\nDUR1,2\nADE5,7\nSWI3\nARP7", ["SNF2", "DUR1,2", "ADE5,7", "SWI3", "ARP7"]),
+        ("SNF2, SWI3\nARG5,6, ARP7\nARP9", ["SNF2", "SWI3", "ARG5,6", "ARP7", "ARP9"]),
+        ("TP53 PARP 1 MDM2 7157 EP300", ["TP53", "PARP 1", "MDM2", "7157", "EP300"]),
+    ],
+)
+def test_a_name_is_not_cut_into_other_genes(text, names):
+    assert parse_hits(text).table["identifier"].tolist() == names
+
+
+def test_a_set_keeps_a_symbol_with_a_comma(write):
+    assert list(read_sets(write("sets.txt", "ADE5,7\tADE4\tADE6\nSNF2\tSWI3\tARP7\n"))) == [
+        ("ADE4", "ADE5,7", "ADE6"),
+        ("ARP7", "SNF2", "SWI3"),
+    ]
+
+
+def test_p_values_as_papers_write_them_are_compared_or_listed():
+    cells = ["0.01", "<0.001", "0.02*", "< 0.05", "<0.1", "0.3", "NA", ">0.01", "ns"]
+    text = "gene\tpadj\n" + "".join(f"G{i}\t{cell}\n" for i, cell in enumerate(cells))
+    hits = parse_hits(text, ReadOptions(where=("padj<0.05",)))
+    assert hits.table["identifier"].tolist() == ["G0", "G1", "G2", "G3"]
+    assert (hits.skipped["line"].tolist(), hits.filtered) == ([9, 10], {"fails --where": 3})
+
+
 @pytest.mark.parametrize("header", ["", "Protein IDs\n"])
 def test_groups_contaminants_and_dates(header):
     hits = parse_hits(header + "P04637;K7PPA8\nsp|Q00987|MDM2_HUMAN;Q00987-2\nCON__P02768;P02768\nREV__Q09472\n2-Sep\n")

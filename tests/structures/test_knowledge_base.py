@@ -131,6 +131,15 @@ def test_stale_scores_and_classes_are_repeated(kb, models, genes):
     assert (newest.stale, newest.summary["proteins"]) == (False, 6)
 
 
+def test_one_rerun_leaves_nothing_stale_that_builds_on_the_scores(kb, models, genes, write):
+    kb.load(models("first", range(4)), genes, write("net.tsv", "".join(f"GENE{i}\tX{i // 2}\n" for i in range(60))))
+    kb.interactions.score()
+    kb.structures.compare()
+    kb.load(models("second", range(4, 6)))
+    assert [old.method for old, _ in kb.rerun()] == ["tm-score", "confidence"]
+    assert not any(run.stale for run in kb.store.catalog().newest_runs())
+
+
 def test_the_starter_chains_fall_into_their_two_folds(kb):
     kb.load(*(file.path for file in starter.FILES if "structure" in file.name))
     assert kb.structures.compare().chains == 42
