@@ -82,7 +82,8 @@ def _iterate(flow: Flow, inflation: float) -> tuple[Flow, float]:
         starts[first + 1 : first + BLOCK + 1] = starts[first] + ends
         filled = slice(int(starts[first]), int(starts[first] + ends[-1]))
         if filled.stop > len(rows):
-            rows, values = np.resize(rows, filled.stop * 3 // 2), np.resize(values, filled.stop * 3 // 2)
+            for array in (rows, values):  # in place: a copy would hold the largest matrix twice
+                array.resize(filled.stop + FIRST_ROOM // 8, refcheck=False)
         rows[filled], values[filled], chaos = its_rows, its_values, max(chaos, its_chaos)
     return Flow(starts, rows[: starts[-1]], values[: starts[-1]]), chaos
 
