@@ -6,7 +6,6 @@ Half the tries write in one transaction, and half in batches, which are made sma
 import random
 import sys
 from collections import Counter
-from pathlib import Path
 
 from benchmarks.harness import header, parse_arguments, report, scratch_kb
 from kb import KnowledgeBase
@@ -17,13 +16,13 @@ NETWORK, COMPLEXES = DATA / "networks/yeast_krogan_core.tsv", DATA / "formats/cy
 BATCHES = (0, 500)
 
 
-def target(change: str, kb: KnowledgeBase, batch: int) -> Target:
-    other: Path = DATA / "networks/yeast_dip_core.tsv"
+def target(change: str, kb: KnowledgeBase, victim: str, batch: int) -> Target:
+    other = DATA / "networks/yeast_dip_core.tsv"
     if change == "load":
-        return Target(kb, ["load", other], lambda: kb.drop(other.stem), batch)
+        return Target(kb, ["load", other], lambda: kb.drop(other.stem), victim, batch)
     if change == "drop":
-        return Target(kb, ["drop", NETWORK.stem], lambda: kb.load(NETWORK), batch)
-    return Target(kb, ["complexes"], lambda: kb.drop(kb.runs()[-1].id), batch)
+        return Target(kb, ["drop", NETWORK.stem], lambda: kb.load(NETWORK), victim, batch)
+    return Target(kb, ["complexes"], lambda: kb.drop(kb.runs()[-1].id), victim, batch)
 
 
 def main() -> None:
@@ -38,8 +37,8 @@ def main() -> None:
             for victim in arguments.parts:
                 found: Counter[str] = Counter()
                 for batch in BATCHES:
-                    doomed = target(change, kb, batch)
-                    found.update(doomed.kill(victim, moments) for _ in range(arguments.kills // len(BATCHES)))
+                    doomed = target(change, kb, victim, batch)
+                    found.update(doomed.kill(moments) for _ in range(arguments.kills // len(BATCHES)))
                 report(change, victim, *(found[outcome] for outcome in outcomes))
                 damaged += found["damaged"]
     sys.exit(damaged > 0)

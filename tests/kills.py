@@ -44,9 +44,12 @@ class Target:
     kb: object
     arguments: list
     undo: Callable[[], object]
+    victim: str  # "client" or "server"
     batch: int = 0
 
     def __post_init__(self):
+        if self.victim == "server":  # each try meets a server that has just started, so the rehearsal does too
+            self.kb.server.stop()
         self.before = everything(self.kb)
         with self._start() as command:
             start = time.monotonic()
@@ -57,20 +60,20 @@ class Target:
         assert self.after != self.before
         self.undo()
 
-    def kill(self, victim, random):
-        """Kill the "client" or the "server", and say how that leaves things: "before", "after" or "damaged"."""
+    def kill(self, random):
+        """Kill the victim, and say how that leaves things: "before", "after" or "damaged"."""
         server = self.kb.server.pid
         with self._start() as command:
             time.sleep(delay := random.uniform(0, OVERSHOOT * self.seconds))
-            os.kill(command.pid if victim == "client" else server, signal.SIGKILL)
+            os.kill(command.pid if self.victim == "client" else server, signal.SIGKILL)
             errors = command.communicate()[1]
         assert "Traceback" not in errors, errors
-        while victim == "server" and self.kb.server.pid == server:
+        while self.victim == "server" and self.kb.server.pid == server:
             time.sleep(0.01)
         with self.kb.store.writing():  # a commit that was sent just before the kill may still be under way
             pass
         found = everything(self.kb)
-        # A server writes faster as it warms up, and slower after a restart, so the estimate follows the outcomes.
+        # A server writes faster as it warms up, so the estimate follows the outcomes.
         self.seconds = min(self.seconds, delay) if found == self.after else 1.15 * self.seconds
         if found == self.after:
             self.undo()

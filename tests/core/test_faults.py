@@ -79,9 +79,9 @@ def test_a_killed_write_back_changes_nothing(filled):
 
 @pytest.mark.parametrize(("victim", "batch", "kills"), [("client", 0, 1), ("client", 5, 2), ("server", 5, 1)])
 def test_a_kill_at_a_random_moment_leaves_the_graph_as_before_or_as_after(filled, write, victim, batch, kills):
-    doomed = Target(filled, ["load", write("hgnc.tsv", samples.HGNC)], lambda: filled.drop("hgnc"), batch)
+    doomed = Target(filled, ["load", write("hgnc.tsv", samples.HGNC)], lambda: filled.drop("hgnc"), victim, batch)
     moments = random.Random(batch)
-    assert {doomed.kill(victim, moments) for _ in range(kills)} <= {"before", "after"}
+    assert {doomed.kill(moments) for _ in range(kills)} <= {"before", "after"}
 
 
 @pytest.mark.skipif(not os.environ.get("PPIKB_TEST_ALL"), reason="needs a server of its own; set PPIKB_TEST_ALL=1")
