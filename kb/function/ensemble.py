@@ -10,13 +10,13 @@ from kb.function import reasons
 from kb.function.calibration import Correction
 from kb.function.cells import keep, keep_rows, logit, rows_of, total, values_at
 from kb.function.evidence import Evidence
-from kb.function.features import Features
+from kb.function.features import Candidates, Features
 from kb.function.hierarchy import consistent
 from kb.function.labels import NOTHING, SOME, UNTRAINED, Labels
 from kb.function.methods import MIN_LABELLED
 from kb.function.prediction import Prediction, Reasons
 from kb.function.recovery import FLOOR, Recovery
-from kb.function.stacker import Stacker
+from kb.function.stacker import Sample, Stacker, as_rows
 from kb.progress import Progress, silent
 
 FOLDS = 5
@@ -78,22 +78,20 @@ def _stacked_scores(
     progress: Progress,
 ) -> sparse.csr_array:
     """For every labelled protein and the given others."""
-    features = Features(evidence)
     groups = [np.flatnonzero(folds == fold) for fold in range(FOLDS)] + [unlabelled] * bool(len(unlabelled))
-    parts, samples = [], []
+    features, parts = Features(evidence), []
     for done, group in enumerate(groups):
         progress(f"Scoring {len(labels.terms):,} {labels.aspect.replace('_', ' ')} terms", done / (len(groups) + 1))
-        found = features.candidates(labels.hiding(group), group)
-        if done < FOLDS:
-            drawn = np.sort(random.permutation(found.cells.nnz)[:ROWS_A_FOLD])
-            samples.append(
-                (found.rows(drawn), values_at(labels.matrix, found.cells)[drawn], rows_of(found.cells)[drawn])
-            )
-        # These wait for the stacker and are most of the memory; half precision moves a score by about 0.001.
-        parts.append((found.cells, found.rows(slice(None), np.float16)))
-        del found
-    stacker = Stacker.fit(samples, folds, ROUNDS, random)
-    scores = total(stacker.probabilities(*parts.pop()) for _ in groups)
+        parts.append(features.candidates(labels.hiding(group), group))
+    del features
+
+    def sample(part: Candidates) -> Sample:
+        drawn = np.sort(random.permutation(part.cells.nnz)[:ROWS_A_FOLD])
+        return as_rows(part.features(), drawn), values_at(labels.matrix, part.cells)[drawn], rows_of(part.cells)[drawn]
+
+    stacker = Stacker.fit(list(map(sample, parts[:FOLDS])), folds, ROUNDS, random)
+    scores = total(stacker.probabilities(part.cells, part.features()) for part in parts)
+    del parts
     return consistent(scores, labels.ancestry)
 
 

@@ -68,7 +68,8 @@ class Evidence:
         found, cosines = np.zeros((size, NEAREST), np.int32), np.zeros((size, NEAREST), np.float32)
         arrays = *layout(rows), rows.data, *layout(columns), columns.data, found, cosines
         list(parallel_map(lambda start: _nearest(start, min(start + 512, size), *arrays), range(0, size, 512)))
-        nearest = sparse.csr_array((cosines.ravel(), found.ravel(), np.arange(size + 1) * NEAREST), shape=(size, size))
+        starts = np.arange(size + 1, dtype=np.int32) * NEAREST  # a wider type would spread to every product
+        nearest = sparse.csr_array((cosines.ravel(), found.ravel(), starts), shape=(size, size))
         nearest.eliminate_zeros()
         nearest.sort_indices()
         return nearest

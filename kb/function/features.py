@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from kb.function.cells import logit, scale_rows, unit_rows, with_values
+from kb.function.cells import logit, rows_of, scale_rows, unit_rows, with_values
 from kb.function.context import context
 from kb.function.evidence import Evidence
 from kb.function.labels import Labels
@@ -19,11 +19,21 @@ DIRECT_FLOOR = 0.25  # unless complexes or structures, which that model does not
 
 @dataclass(frozen=True)
 class Candidates:
-    cells: sparse.csr_array  # all proteins by terms
-    columns: list[NDArray]  # of features, with one value a cell
+    """What is costly to work out. The features are five times as large, so they are made only while they are used."""
 
-    def rows(self, chosen: NDArray[np.intp] | slice, dtype: type = np.float32) -> NDArray:
-        return np.stack([column[chosen] for column in self.columns], dtype=dtype).T
+    evidence: Evidence
+    labels: Labels
+    cells: sparse.csr_array  # all proteins by terms, with the ridge model's score
+    shares: NDArray[np.float32]  # of each vote, by cell
+    masses: list[NDArray]  # of each vote, by protein
+
+    def features(self) -> list[NDArray]:
+        """Columns with one value a cell."""
+        score, proteins = self.cells.data, rows_of(self.cells)
+        columns = [score, logit(score, 0.01), *context(self.evidence, self.labels, self.cells)]
+        for share, mass in zip(self.shares, self.masses, strict=True):
+            columns += [np.sqrt(share), np.log(mass + 0.01)[proteins]]
+        return columns
 
 
 class Features:
@@ -75,14 +85,11 @@ class Features:
         solved = parallel_map(solve, range(0, len(prior), WIDTH))
         rows, terms, parts = (np.concatenate(pieces, axis=-1) for pieces in zip(*solved, strict=True))
         order = np.argsort(rows, kind="stable")
-        rows, terms, parts = rows[order], terms[order], parts[:, order]
-        score, *shares = parts
-        cells = sparse.csr_array((score, (targets.astype(np.int32)[rows], terms)), shape=labels.matrix.shape)
-
-        columns = [score, logit(score, 0.01), *context(self._evidence, labels, cells)]
-        for share, mass in zip(shares, masses, strict=True):
-            columns += [np.sqrt(share, out=share), np.log(mass + 0.01)[rows]]
-        return Candidates(cells, columns)
+        cells = (targets.astype(np.int32)[rows[order]], terms[order])
+        scores = sparse.csr_array((parts[0, order], cells), shape=labels.matrix.shape)
+        by_protein = np.zeros((len(masses), scores.shape[0]), np.float32)
+        by_protein[:, targets] = masses
+        return Candidates(self._evidence, labels, scores, parts[1:, order], list(by_protein))
 
 
 def _coordinates(profiles: sparse.csr_array, nearest: sparse.csr_array, log_degrees: NDArray) -> sparse.csr_array:

@@ -13,7 +13,7 @@ from scipy import sparse
 from kb.function.cells import keep, keep_rows, logit, rows_of, values_at, with_values
 from kb.function.hierarchy import consistent, extremes
 from kb.function.labels import NOTHING, SOME, UNTRAINED, Labels
-from kb.function.stacker import Stacker
+from kb.function.stacker import Stacker, as_rows
 
 ROUNDS = 8  # of training
 FLOOR = 0.1  # lower scores are not worth a second look
@@ -29,18 +29,18 @@ class Recovery:
         samples = []
         for case in (UNTRAINED, SOME, SOME):
             shown = labels.as_case(case, random)
-            cells, rows = _missing(keep_rows(scores, shown.cases[case]), shown, labels.prior)
-            samples.append((rows, values_at(labels.matrix, cells), rows_of(cells)))
+            cells, columns = _missing(keep_rows(scores, shown.cases[case]), shown, labels.prior)
+            samples.append((as_rows(columns), values_at(labels.matrix, cells), rows_of(cells)))
         return cls(Stacker.fit(samples, folds, ROUNDS, random))
 
     def probabilities(self, scores: sparse.csr_array, known: Labels, prior: NDArray) -> sparse.csr_array:
         """Of the terms that are not known. A protein of which nothing is known keeps its scores."""
-        cells, features = _missing(scores, known, prior)
-        revised = consistent(self.model.probabilities(cells, features), known.ancestry)
+        cells, columns = _missing(scores, known, prior)
+        revised = consistent(self.model.probabilities(cells, columns), known.ancestry)
         return keep(revised, ~values_at(known.known, revised)) + keep_rows(scores, known.cases[NOTHING])
 
 
-def _missing(scores: sparse.csr_array, labels: Labels, prior: NDArray) -> tuple[sparse.csr_array, NDArray[np.float32]]:
+def _missing(scores: sparse.csr_array, labels: Labels, prior: NDArray) -> tuple[sparse.csr_array, list[NDArray]]:
     """The scored cells that are not known, of the proteins that have some known term, and their features."""
     known_count, trained_count = np.diff(labels.known.indptr), np.diff(labels.matrix.indptr)
     likely = keep(scores, (scores.data > FLOOR) & (known_count > 0)[rows_of(scores)])
@@ -63,6 +63,6 @@ def _missing(scores: sparse.csr_array, labels: Labels, prior: NDArray) -> tuple[
         logit(cells.data),
         logit(prior)[cells.indices],
         *(np.log(values + 0.002) for values in above),
-        *(values[proteins] for values in of_protein),
+        *(values.astype(np.float32)[proteins] for values in of_protein),
     ]
-    return cells, np.stack(columns, axis=1, dtype=np.float32)
+    return cells, columns

@@ -48,15 +48,19 @@ class Stacker:
         ]
         return cls(centre, spread, networks, judges)
 
-    def probabilities(self, cells: sparse.csr_array, features: NDArray[np.float32]) -> sparse.csr_array:
-        judged, log_odds = self.judges[rows_of(cells)], np.zeros(len(features), np.float32)
-        for start in range(0, len(features), 4096):
+    def probabilities(self, cells: sparse.csr_array, columns: list[NDArray]) -> sparse.csr_array:
+        judged, log_odds = self.judges[rows_of(cells)], np.zeros(cells.nnz, np.float32)
+        for start in range(0, cells.nnz, 4096):
             rows = slice(start, start + 4096)
-            scaled = np.ascontiguousarray((features[rows] - self.centre) / self.spread)
+            scaled = np.ascontiguousarray((as_rows(columns, rows) - self.centre) / self.spread)
             for member, network in enumerate(self.networks):
                 asked = (judged[rows] == member) | (judged[rows] < 0)
                 log_odds[rows][asked] += _log_odds(network, scaled[asked])
         return with_values(cells, expit(np.where(judged < 0, log_odds / COMMITTEE, log_odds)))
+
+
+def as_rows(columns: list[NDArray], chosen: NDArray[np.intp] | slice = slice(None)) -> NDArray[np.float32]:
+    return np.stack([column[chosen] for column in columns], axis=1, dtype=np.float32)
 
 
 def _train(
