@@ -133,7 +133,7 @@ def _structures(count: int, folder: Path) -> list[Path]:
         )
         (chains / f"model{number}.pdb").write_text("".join(moved))
     numbers = pd.Series(range(count)).astype("str")
-    return [chains, _table(folder / "chains.tsv", structure="model" + numbers + "_A", gene="gene" + numbers)]
+    return [chains, _table(folder / "chains.tsv", structure="model" + numbers, gene="gene" + numbers)]
 
 
 def _lists(network: Network, folder: Path) -> tuple[Path, Path, tuple[str, str]]:
