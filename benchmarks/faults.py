@@ -17,6 +17,8 @@ BATCHES = (0, 500)
 
 
 def target(change: str, kb: KnowledgeBase, victim: str, batch: int) -> Target:
+    if victim == "server":  # each try meets a server that has just started, so the rehearsal does too
+        kb.server.stop()
     other = DATA / "networks/yeast_dip_core.tsv"
     if change == "load":
         return Target(kb, ["load", other], lambda: kb.drop(other.stem), victim, batch)

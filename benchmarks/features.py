@@ -2,7 +2,7 @@
 
 The parts are the inputs: yeast and human are real, usual is generated with 20,000 proteins, and tenfold with 200,000.
 Commands, and then pages and queries, run on each. The Python calls that the commands wrap are timed on a second
-knowledge base, by default only for the real inputs. A process that passes the memory cap is killed, and reported.
+knowledge base, by default for all but tenfold. A process that passes the memory cap is killed, and reported.
 """
 
 import logging
@@ -107,7 +107,12 @@ def seconds(wall: float) -> str:
 
 
 def main() -> None:
-    python = {"nargs": "*", "default": ["yeast", "human"], "metavar": "PART", "help": "those to time in Python too"}
+    python = {
+        "nargs": "*",
+        "default": ["yeast", "human", "usual"],
+        "metavar": "PART",
+        "help": "those to time in Python too",
+    }
     arguments = parse_arguments(__doc__, list(WORLDS), options={"--python": python})
     os.environ["PPIKB_HEAP"] = HEAP
     tables: dict[str, dict[str, dict[str, str]]] = {}

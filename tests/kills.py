@@ -48,8 +48,6 @@ class Target:
     batch: int = 0
 
     def __post_init__(self):
-        if self.victim == "server":  # each try meets a server that has just started, so the rehearsal does too
-            self.kb.server.stop()
         self.before = everything(self.kb)
         with self._start() as command:
             start = time.monotonic()

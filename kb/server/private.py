@@ -108,7 +108,7 @@ class PrivateServer:
         cause = _last_cause(_read(self._log.with_name("debug.log")))
         with self.lock():
             if failed and failed.ready and failed == self._last_launch():  # else another command is restarting it
-                self._shut_down()
+                self._shut_down(patience=0)  # it has nothing more to save, and would try for minutes
         if free < FULL_BELOW or "No space left" in cause:
             return (
                 f"the disk that holds {self.home} is full. Free some space: "
@@ -205,7 +205,7 @@ class PrivateServer:
             return "another Neo4j holds these files: one on another machine, or one started before the home was moved"
         return _last_cause(said)
 
-    def _shut_down(self) -> bool:
+    def _shut_down(self, patience: float = STOP_SECONDS) -> bool:
         launch = self._last_launch()
         process = self._process(launch)
         if not (launch and process):
@@ -214,7 +214,7 @@ class PrivateServer:
         with suppress(OSError):  # a full disk must not prevent stopping
             self._record(replace(launch, ready=False))  # from here on, other commands wait for the lock
         self._retire_log()  # so that its "Started." misleads none of them
-        deadline = time.monotonic() + STOP_SECONDS
+        deadline = time.monotonic() + patience
         with suppress(psutil.NoSuchProcess):
             process.terminate()
             while _alive(process):
