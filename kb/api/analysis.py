@@ -258,7 +258,6 @@ def _dataset_text(dataset: Dataset) -> str:
 
 def _run_text(run: Run) -> str:
     settings = [f"{name} {value}" for name, value in run.parameters.items() if value is not None]
-    details = [f"ppikb {run.version}", f"run {run.id} on {run.selection}", *settings] + [f"seed {run.seed}"] * (
-        run.seed is not None
-    )
+    settings += [f"seed {run.seed}"] * (run.seed is not None)
+    details = [f"ppikb {run.version}", f"run {run.id} on {run.selection}", *settings]
     return f"the {run.method} method ({', '.join(details)})"
