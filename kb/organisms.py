@@ -3,6 +3,8 @@
 from kb.errors import KbError
 
 UNKNOWN = 0
+HUMAN = 9606
+UNIDENTIFIED = 32644  # NCBI's number for it; here, a species that a row names and ppikb does not know
 NAMES = {
     562: "E. coli",
     3702: "arabidopsis",
@@ -23,6 +25,7 @@ STRAINS = {
     83333: 562,  # E. coli K-12
     511145: 562,  # E. coli K-12 MG1655
     316407: 562,  # E. coli K-12 W3110
+    595496: 562,  # E. coli K-12 BW2952
     224308: 1423,  # B. subtilis 168
     83332: 1773,  # M. tuberculosis H37Rv
     208964: 287,  # P. aeruginosa PAO1
@@ -31,6 +34,8 @@ STRAINS = {
     352472: 44689,  # D. discoideum AX4
     39947: 4530,  # O. sativa japonica
 }
+# Beside its species' reference strain, each of these has NCBI gene ids of its own for the same genes.
+SECOND_STRAINS = (580240, 316407, 595496)
 
 
 def species(taxon: int) -> int:
@@ -55,4 +60,6 @@ def parse_organism(organism: str | int) -> int:
 def organism_label(taxon: int | None) -> str:
     if not taxon:
         return "unknown organism"
+    if taxon == UNIDENTIFIED:
+        return f"unidentified species ({taxon})"
     return f"{NAMES[taxon]} ({taxon})" if taxon in NAMES else f"taxon {taxon}"

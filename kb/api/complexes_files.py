@@ -126,15 +126,10 @@ class Files:
     @cached_property
     def _resolved(self) -> tuple[dict[str, pd.DataFrame], dict[str, str]]:
         """For each file the `protein` that a `written` identifier names, and the symbols."""
-        from kb.loaders.identity.mentions import Mentions, references_of
+        from kb.loaders.identity.mentions import mentions_in
         from kb.loaders.identity.resolve import AMBIGUOUS, UNIQUE, resolve
 
-        found = resolve(
-            [
-                Mentions(name, source.tables.get("identifiers"), references_of(source.tables), self.taxon or 0)
-                for name, source in self._sources.items()
-            ]
-        )
+        found = resolve([mentions_in(source, name, self.taxon or 0) for name, source in self._sources.items()])
         own = pd.DataFrame({"written": [], "protein": []}, dtype="str")
         if self.network is not None and self._network_file is not None:
             own = found.mappings[self._network_file]

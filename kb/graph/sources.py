@@ -7,7 +7,7 @@ import pandas as pd
 
 from kb.graph.catalog import Catalog, Dataset, Entry, Run
 from kb.graph.layers import Edges
-from kb.loaders.identity.mentions import Mentions, references_of
+from kb.loaders.identity.mentions import Authority, Mentions, references_of
 from kb.loaders.identity.resolve import Resolution, resolve
 from kb.ontology import Ontology
 
@@ -55,6 +55,7 @@ class Sources:
                 self.fetch(dataset.name, REFERENCES),
                 dataset.options.get("taxon") or 0,
                 dataset.spans_organisms,
+                Authority.of(dataset.format),
             )
             for dataset in self.catalog.datasets.values()
         ]

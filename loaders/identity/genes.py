@@ -2,13 +2,15 @@
 
 Gene identifiers join on one-to-one links. Accessions and other identifiers of products then follow their genes, and
 a primary symbol joins what no stable identifier connects. No join ever puts two identifiers of one gene namespace,
-such as two ORF names, into one gene.
+such as two ORF names, into one gene, unless they are of different strains.
 """
 
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+
+from kb.loaders.identity.mentions import Authority
 
 # In order of authority, which also decides a protein's id. "own" is an unprefixed identifier of no known form.
 GENE_NAMESPACES = ("hgnc", "mgi", "orf", "sgd", "entrez", "ensembl_gene", "own")
@@ -91,10 +93,11 @@ def group_records(claims: pd.DataFrame, ids: pd.DataFrame, node_count: int) -> t
 
     A record on an accession that several genes share has a row for each.
     """
-    gene_ids, products = ids[ids["tier"] <= TIER["own"]], ids[ids["tier"] > TIER["own"]]
+    gene_ids, products = _one_id_a_gene(claims, ids[ids["tier"] <= TIER["own"]]), ids[ids["tier"] > TIER["own"]]
     own_subjects = gene_ids[(gene_ids["role"] == "subject") & (gene_ids["tier"] == TIER["own"])]
     # Two rows of one table of own identifiers are two genes, whatever their form.
-    tags = pd.concat([gene_ids.assign(tag=gene_ids["space"]), own_subjects.assign(tag=-1 - own_subjects["source"])])
+    spaces = gene_ids.groupby(["space", gene_ids["strain"].where(gene_ids["tier"] == TIER["entrez"], 0)]).ngroup()
+    tags = pd.concat([gene_ids.assign(tag=spaces), own_subjects.assign(tag=-1 - own_subjects["source"])])
     genes = Genes(node_count, tags[["node", "tag"]].drop_duplicates())
 
     sole = gene_ids[(gene_ids["role"] == "subject") | ~gene_ids.duplicated(["record", "space"], keep=False)]
@@ -116,6 +119,23 @@ def group_records(claims: pd.DataFrame, ids: pd.DataFrame, node_count: int) -> t
 
     _join_by_name(genes, claims, ids, members)
     return genes.current(members), genes.roots()
+
+
+def _one_id_a_gene(claims: pd.DataFrame, gene_ids: pd.DataFrame) -> pd.DataFrame:
+    """Leave out the spare numbers of an entry that names one gene: UniProt lists those of other strains too.
+
+    It keeps the numbers that other records know as genes, or else its lowest, which is the oldest.
+    """
+    listed = gene_ids.duplicated(["record", "space"], keep=False) & (gene_ids["tier"] >= TIER["entrez"])
+    names = claims[claims["role"] == "name"]
+    several_genes = names.loc[names.duplicated("record"), "record"]
+    # A source with no names at all cannot tell one gene from several that share a product.
+    listed &= ~gene_ids["record"].isin(several_genes) & gene_ids["source"].isin(names["source"].unique())
+    listed &= ~gene_ids["record"].isin(gene_ids.loc[gene_ids["role"] == "subject", "record"])
+    rows = gene_ids[listed]
+    rows = rows.assign(unknown=~rows["node"].isin(gene_ids.loc[~listed, "node"]), digits=rows["key"].str.len())
+    rows = rows.sort_values(["unknown", "digits", "key"])
+    return gene_ids.drop(rows.index[rows["unknown"] & rows.duplicated(["record", "space"])])
 
 
 def _one_to_one_links(sole: pd.DataFrame) -> list[list[int]]:
@@ -143,13 +163,17 @@ def gene_claims(claims: pd.DataFrame, ids: pd.DataFrame, members: pd.DataFrame) 
     # A row of a gene table outranks what a protein's entry says of the same gene.
     members["subject_tier"] = members["record"].map(ids[ids["role"] == "subject"].set_index("record")["tier"])
     rows = claims.merge(members, on="record")
-    return rows.sort_values(["shared", "authority", "subject_tier"], kind="stable")
+    rows["mention"] = rows["level"] == Authority.MENTION
+    return rows.sort_values(["shared", "mention", "authority", "subject_tier", "level"], kind="stable")
 
 
 def primary_names(rows: pd.DataFrame) -> pd.DataFrame:
-    """Each gene's symbol, from `gene_claims` rows. An ORF name gives way to a real symbol."""
+    """Each gene's symbol, from `gene_claims` rows. An ORF name or a former symbol gives way to a current one."""
     names = rows[(rows["role"] == "name") & ~rows["shared"]]
-    return names.sort_values("namespace", key=lambda spaces: spaces == "orf", kind="stable").drop_duplicates("gene")
+    former = rows.loc[(rows["role"] == "previous") & ~rows["shared"] & ~rows["mention"], ["gene", "node"]]
+    outdated = pd.MultiIndex.from_frame(names[["gene", "node"]]).isin(pd.MultiIndex.from_frame(former))
+    order = np.lexsort((outdated, names["mention"], names["namespace"] == "orf"))
+    return names.iloc[order].drop_duplicates("gene")
 
 
 def _join_by_name(genes: Genes, claims: pd.DataFrame, ids: pd.DataFrame, members: pd.DataFrame) -> None:

@@ -1,8 +1,12 @@
 """From an identifier as written to the key that all its spellings share."""
 
 import re
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from kb.organisms import species
 
@@ -10,11 +14,12 @@ MAX_KEY_LENGTH = 200  # far beyond any identifier, and within what Neo4j can ind
 ACCESSION = r"[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2}"
 
 ORF = r"Y[A-P][LR][0-9]{3}[WC](?:-[A-Z])?|Q0[0-9]{3}|R00[0-9]0[WC]"
-# Each group is a namespace. What follows a group is a version or an isoform, which names the same protein.
+SITE = r"p?[STYK][0-9]{1,5}(?:_[A-Za-z]?[0-9]+)*"  # a modified residue, as in P04637_S15
+# Each group is a namespace. What follows a group names the same protein: a version, an isoform, a site or a symbol.
 _STABLE = re.compile(
-    rf"(?P<uniprot>{ACCESSION})(?:-\d+|\.\d+|-PRO_\d+)?"
+    rf"(?P<uniprot>{ACCESSION})(?:-\d+|\.\d+|-PRO_\d+)?(?:[_:-]{SITE}|[_|](?:[A-Z0-9]+_)?[A-Z]{{5}})?"
     rf"|(?P<orf>{ORF})"
-    r"|(?P<ensembl_gene>ENS[A-Z]{0,4}G\d{11})(?:\.\d+)?"
+    r"|(?P<ensembl_gene>ENS[A-Z]{0,4}G\d{11})(?:\.\d+)?(?:[_|:](?!and_|ENS[A-Z]*G\d)[\w.-]+)?"
     r"|(?P<ensembl_product>ENS[A-Z]{0,4}[PT]\d{11})(?:\.\d+)?"
     r"|(?P<refseq>[ANWXY][MPR]_\d+)(?:\.\d+)?"
     r"|(?P<sgd>S\d{9})"
@@ -30,10 +35,13 @@ _ENTREZ_PREFIXES = {"entrez", "entrez gene/locuslink", "entrezgene", "entrezgene
 _PLAIN_PREFIXES = {"uniprot", "uniprotkb", "uniprot/swiss-prot", "swiss-prot", "refseq", "ensembl", "sgd", "string"}
 _ORGANISM_OF_NAMESPACE = {"orf": 4932, "sgd": 4932, "hgnc": 9606, "mgi": 10090}
 _ORGANISM_OF_ENSEMBL = {"": 9606, "MUS": 10090, "RNO": 10116, "DAR": 7955}
+# Human and rodent symbols differ only in case. Some, such as C3, are written alike.
+RODENT_SYMBOL = re.compile(r"(?!C\w+orf)[A-Z][a-z0-9-]*")
+HUMAN_SYMBOL = re.compile(r"[A-Z][A-Z0-9-]*")
 
 
 class Rank(IntEnum):
-    """How a key belongs to a protein. Of the proteins that have a key, those of the lowest rank win it."""
+    """How a key belongs to a protein. `precedence` says who wins a key that several have."""
 
     ID = 0
     NAME = 1
@@ -42,6 +50,31 @@ class Rank(IntEnum):
     PREVIOUS_NAME = 4
     SYNONYM = 5
     NAME_OF_SHARED_PRODUCT = 6
+    DISPUTED = 7  # files that only mention proteins give it to several: it is offered in a search, but matches no row
+
+
+def is_alias(rank: ArrayLike) -> np.ndarray:
+    return np.asarray(rank) >= Rank.OTHER_NAME
+
+
+def precedence(rank: ArrayLike, same_case: ArrayLike) -> np.ndarray:
+    """The lowest wins. Case decides between symbols, as for the fly's dl and Dl; among aliases nothing does.
+
+    >>> precedence([Rank.NAME, Rank.NAME, Rank.PREVIOUS_NAME, Rank.SYNONYM], [True, False, True, False]).tolist()
+    [2, 3, 6, 6]
+    """
+    rank = np.asarray(rank)
+    level = np.where(is_alias(rank) & (rank <= Rank.SYNONYM), Rank.OTHER_NAME, rank)
+    return 2 * level + ~(is_alias(rank) | np.asarray(same_case, bool))
+
+
+def written_as_rodent(names: Iterable[str]) -> bool:
+    """Whether more of the names are written as mouse and rat symbols are than as human ones.
+
+    >>> written_as_rodent(["Hc", "C3", "Cfb"]), written_as_rodent(["TP53", "Brg1"])
+    (True, False)
+    """
+    return sum(bool(RODENT_SYMBOL.fullmatch(name)) - bool(HUMAN_SYMBOL.fullmatch(name)) for name in names) > 0
 
 
 class Identifier(NamedTuple):

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 import pandas as pd
 
 from kb.loaders.identity.keys import MAX_KEY_LENGTH, Identifier, parse
-from kb.organisms import STRAINS
+from kb.loaders.source import Source
+from kb.organisms import SECOND_STRAINS, STRAINS
 
 # The columns of each source table that name proteins, with the column that gives their organism.
 PROTEIN_COLUMNS = {
@@ -17,6 +19,24 @@ PROTEIN_COLUMNS = {
     "sets": {"protein": "taxon"},
     "structure_proteins": {"protein": "taxon"},
 }
+_GENE_DATABASES = (
+    *("hgnc", "sgd-features", "string-info", "string-aliases"),
+    *("uniprot-tsv", "uniprot-flat", "fasta", "idmapping", "idmapping-selected"),
+)
+
+
+class Authority(IntEnum):
+    """How far a file may say what a protein is. The first two define proteins."""
+
+    DATABASE = 0
+    OWN_TABLE = 1
+    MENTION = 2
+
+    @classmethod
+    def of(cls, format_name: str) -> "Authority":
+        if format_name in _GENE_DATABASES:
+            return cls.DATABASE
+        return cls.OWN_TABLE if format_name == "identifiers" else cls.MENTION
 
 
 @dataclass(frozen=True)
@@ -28,6 +48,7 @@ class Mentions:
     references: pd.DataFrame  # written, stated (the row's own taxon, or 0), interacts
     taxon: int = 0  # as the user gave it
     spans_organisms: bool = False
+    authority: Authority = Authority.DATABASE
 
 
 def stated_taxa(table: pd.DataFrame, column: str = "taxon") -> np.ndarray:
@@ -36,6 +57,10 @@ def stated_taxa(table: pd.DataFrame, column: str = "taxon") -> np.ndarray:
     if taxa is None:
         return np.zeros(len(table), np.int64)
     return taxa.fillna(0).astype(np.int64).clip(lower=0).replace(STRAINS).to_numpy()
+
+
+def _second_strains(table: pd.DataFrame) -> pd.Series | int:
+    return table["taxon"].where(table["taxon"].isin(SECOND_STRAINS), 0).astype(np.int64) if "taxon" in table else 0
 
 
 def references_of(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
@@ -47,11 +72,17 @@ def references_of(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(parts).groupby(["written", "stated"], as_index=False)["interacts"].max()
 
 
+def mentions_in(source: Source, name: str, taxon: int = 0) -> Mentions:
+    claims, authority = source.tables.get("identifiers"), Authority.of(source.format)
+    return Mentions(name, claims, references_of(source.tables), taxon, source.spans_organisms, authority)
+
+
 def gather(datasets: Sequence[Mentions]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The claims and the references of all datasets, parsed.
 
     Both have source (a position in `datasets`), key, text, namespace, hint (the organism that the identifier gives
-    away) and stated. Claims have record and role, and each record opens with a row whose role is "subject".
+    away) and stated. Claims have record, role, level (their source's Authority) and strain (a second one, or 0). Each
+    record opens with a row whose role is "subject".
     """
     nothing = references_of({}).assign(source=0)
     references = pd.concat(
@@ -60,9 +91,13 @@ def gather(datasets: Sequence[Mentions]) -> tuple[pd.DataFrame, pd.DataFrame]:
     )
     no_claims = nothing[["source", "stated"]].assign(**dict.fromkeys(("subject", "value", "role"), nothing["written"]))
     claims = pd.concat(
-        [no_claims]
+        [no_claims.assign(level=0, strain=0)]
         + [
-            claims[["subject", "value", "role"]].astype("str").assign(source=source, stated=stated_taxa(claims))
+            claims[["subject", "value", "role"]]
+            .astype("str")
+            .assign(
+                source=source, stated=stated_taxa(claims), level=int(dataset.authority), strain=_second_strains(claims)
+            )
             for source, dataset in enumerate(datasets)
             if (claims := dataset.claims) is not None
         ],
@@ -75,9 +110,10 @@ def gather(datasets: Sequence[Mentions]) -> tuple[pd.DataFrame, pd.DataFrame]:
     of_reference, of_subject, of_value = np.split(codes, [len(references), len(references) + len(claims)])
 
     references = references.join(parsed.iloc[of_reference].reset_index(drop=True))
-    subjects = claims[["source", "stated"]].join(parsed.iloc[of_subject].reset_index(drop=True))
+    origin = ["source", "stated", "level", "strain"]
+    subjects = claims[origin].join(parsed.iloc[of_subject].reset_index(drop=True))
     subjects["record"] = subjects.groupby(["source", "stated", "hint", "key"]).ngroup()
-    values = subjects[["source", "stated", "record"]].join(parsed.iloc[of_value].reset_index(drop=True))
+    values = subjects[[*origin, "record"]].join(parsed.iloc[of_value].reset_index(drop=True))
     values["role"] = claims["role"]
     values["text"] = values["text"].mask(described, claims["value"])
     claims = pd.concat([subjects.drop_duplicates("record").assign(role="subject"), values], ignore_index=True)

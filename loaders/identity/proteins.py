@@ -6,7 +6,7 @@ import pandas as pd
 from kb.loaders.identity.genes import TIER, gene_claims, primary_names
 from kb.loaders.identity.keys import Rank
 
-_RANK_OF_ROLE = {
+RANK_OF_ROLE = {
     "subject": Rank.ID,
     "id": Rank.ID,
     "secondary": Rank.SECONDARY_ID,
@@ -25,13 +25,19 @@ def describe_genes(claims: pd.DataFrame, ids: pd.DataFrame, members: pd.DataFram
     # Another gene's identifier stays that gene's, and a record on several genes cannot say which is whose.
     unclaimed = ~stable["shared"] & ~stable["home"].isin(members["gene"])
     stable = stable[(stable["tier"] > TIER["own"]) | (stable["home"] == stable["gene"]) | unclaimed]
-    stable = stable[~_outvoted(stable)]
-    accessions = _reference_accessions(stable, rows.loc[rows["role"] == "secondary", "node"])
     names = primary_names(rows)
+    stable = stable[~_misassigned(stable, names.loc[names["namespace"] != "orf", "gene"])]
+    accessions = _reference_accessions(stable, rows.loc[(rows["role"] == "secondary") & ~rows["mention"], "node"])
 
-    contested = stable["node"].isin(_contested(stable[["node", "gene"]]))
-    stable = stable.assign(contested=contested, is_reference=stable.index.isin(accessions.index))
-    labels = stable.sort_values(["contested", "tier", "is_reference", "key"], ascending=[True, True, False, True])
+    preferences = {
+        "contested": stable["node"].isin(_contested(stable[["node", "gene"]])),
+        "from_no_table": stable["mention"] | (stable["tier"] > TIER["own"]),
+        "tier": stable["tier"],
+        "spare": ~stable.index.isin(accessions.index),
+        "digits": stable["key"].str.len().where(stable["tier"] == TIER["entrez"], 0),
+        "key": stable["key"],
+    }
+    labels = stable.assign(**preferences).sort_values(list(preferences))
     proteins = labels.drop_duplicates("gene").set_index("gene")[["text", "tier", "taxon"]]
     proteins = proteins.rename(columns={"text": "label"}).astype({"tier": np.int64})
     proteins["name"] = names.set_index("gene")["text"].reindex(proteins.index).fillna(proteins["label"])
@@ -39,18 +45,24 @@ def describe_genes(claims: pd.DataFrame, ids: pd.DataFrame, members: pd.DataFram
     proteins["description"] = rows[rows["role"] == "description"].drop_duplicates("gene").set_index("gene")["text"]
 
     loose = rows[(rows["role"] != "description") & ~rows.index.isin(stable.index)]
-    loose = loose.assign(rank=loose["role"].map(_RANK_OF_ROLE).astype(np.int64).clip(lower=Rank.SECONDARY_ID))
+    loose = loose.assign(rank=loose["role"].map(RANK_OF_ROLE).astype(np.int64).clip(lower=Rank.SECONDARY_ID))
     loose.loc[loose["shared"] & (loose["rank"] > Rank.SECONDARY_ID), "rank"] = int(Rank.NAME_OF_SHARED_PRODUCT)
     aliases = pd.concat([stable.assign(rank=int(Rank.ID)), names.assign(rank=int(Rank.NAME)), loose])[ALIAS_COLUMNS]
     return proteins, aliases.sort_values("rank", kind="stable").drop_duplicates(["gene", "node"])
 
 
-def _outvoted(stable: pd.DataFrame) -> np.ndarray:
-    """Rows that give a gene an accession which more datasets give to another gene, while it has a better one."""
+def _misassigned(stable: pd.DataFrame, named_genes: pd.Series) -> np.ndarray:
+    """Rows that give a gene an accession which is another gene's.
+
+    Either more datasets give it to the other, while this one has a better accession; or no fewer do, and only the other
+    has a symbol, as where a table gives a gene's accession to the dubious ORF beside it.
+    """
     accessions = stable[(stable["tier"] == TIER["uniprot"]) & ~stable["shared"]]
     votes = accessions.groupby(["gene", "node"])["source"].nunique()
-    beaten = (votes < votes.groupby("node").transform("max")) & (votes < votes.groupby("gene").transform("max"))
-    return pd.MultiIndex.from_frame(stable[["gene", "node"]]).isin(votes.index[beaten])
+    outvoted = (votes < votes.groupby("node").transform("max")) & (votes < votes.groupby("gene").transform("max"))
+    named = votes.index.get_level_values("gene").isin(named_genes)
+    nameless = ~named & (votes <= votes.where(named, 0).groupby("node").transform("max"))
+    return pd.MultiIndex.from_frame(stable[["gene", "node"]]).isin(votes.index[outvoted | nameless])
 
 
 def _contested(pairs: pd.DataFrame) -> pd.Series:
@@ -64,6 +76,7 @@ def _reference_accessions(stable: pd.DataFrame, secondary: pd.Series) -> pd.Data
     preferences = pd.DataFrame(
         {
             "secondary": rows["node"].isin(secondary),
+            "mention": rows["mention"],
             "datasets": -rows.groupby(["gene", "node"])["source"].transform("nunique"),
             "authority": rows["authority"],
             "position": rows.groupby(["record", "gene"]).cumcount(),

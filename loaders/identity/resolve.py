@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from kb.columns import lists_by_position
-from kb.loaders.identity.genes import group_records, stable_identifiers
-from kb.loaders.identity.keys import Rank
+from kb.loaders.identity.definitions import define_proteins
+from kb.loaders.identity.keys import RODENT_SYMBOL, Rank, is_alias, precedence, written_as_rodent
 from kb.loaders.identity.mentions import Mentions, gather, parse_all
 from kb.loaders.identity.organism import Verdict, assign_organisms
-from kb.loaders.identity.proteins import describe_genes, describe_strangers, protein_ids
+from kb.loaders.identity.proteins import describe_strangers, protein_ids
+from kb.organisms import HUMAN
 
 # How an identifier maps: to one protein; to each of the genes that share it; to candidates, of which none is taken.
 UNIQUE, SHARED, AMBIGUOUS = "unique", "shared", "ambiguous"
@@ -25,6 +26,7 @@ class Resolution:
     proteins: pd.DataFrame  # the properties of the Protein nodes
     mappings: dict[str, pd.DataFrame]  # by dataset or run: written, stated, protein, match
     verdicts: dict[str, Verdict]
+    by_alias: dict[str, pd.DataFrame]  # by dataset: written and protein, where only an alias joins the two
 
 
 def resolve(datasets: Sequence[Mentions], runs: Mapping[str, pd.DataFrame] | None = None) -> Resolution:
@@ -38,31 +40,44 @@ def resolve(datasets: Sequence[Mentions], runs: Mapping[str, pd.DataFrame] | Non
     recalled = _recall_clues(remembered, references)
     node_count = _number_nodes(claims, references, recalled)
 
-    ids = stable_identifiers(claims)
-    members, homes = group_records(claims, ids, node_count)
-    index = _Index(*describe_genes(claims, ids.assign(home=homes[ids["node"]]), members))
+    index = _Index(*define_proteins(claims, node_count))
 
     # Identifiers of a known organism first, so that those of no organism can find the proteins that they make.
     index.adopt(references[references["taxon"] > 0])
     only_known = [source for source, dataset in enumerate(datasets) if dataset.spans_organisms and dataset.taxon]
     index.adopt(references[~references["source"].isin(only_known)])
-    found = index.match(references)
+    found = _without_rodent_aliases(index.match(references), references)
     chosen = found["source"].map({source: datasets[source].taxon for source in only_known})
     found = found[chosen.isna() | (chosen == found["gene"].map(index.proteins["taxon"]))]
     found_again = _recall(index, recalled)
 
     proteins = index.proteins.sort_index()
     proteins["id"] = protein_ids(proteins)
-    mappings = {}
+    mappings, by_alias = {}, {}
     matches = _with_proteins(found, proteins)
     positions = matches.groupby("source").indices
     for source, dataset in enumerate(datasets):
-        mappings[dataset.name] = matches.iloc[positions.get(source, [])][_MAPPING].reset_index(drop=True)
+        own = matches.iloc[positions.get(source, [])].reset_index(drop=True)
+        mappings[dataset.name] = own[_MAPPING]
+        by_alias[dataset.name] = own.loc[is_alias(own["rank"]) & (own["match"] == UNIQUE), ["written", "protein"]]
     matches = _with_proteins(found_again, proteins)
     for name, rows in rows_of_runs.items():
         mappings[name] = matches.loc[matches["remembered"].isin(rows), _MAPPING].reset_index(drop=True)
     verdict_of = {dataset.name: verdict for dataset, verdict in zip(datasets, verdicts, strict=True)}
-    return Resolution(_node_properties(proteins, index.aliases, found), mappings, verdict_of)
+    nodes = _node_properties(proteins, pd.concat([index.aliases, index.disputed]), found)
+    return Resolution(nodes, mappings, verdict_of, by_alias)
+
+
+def _without_rodent_aliases(found: pd.DataFrame, references: pd.DataFrame) -> pd.DataFrame:
+    """In a file of mouse symbols, Hc is complement C5 and not the human gene that has it as an alias."""
+    suspects = found[is_alias(found["rank"]) & (found["taxon"] == HUMAN)]
+    suspects = suspects[suspects["text"].str.fullmatch(RODENT_SYMBOL.pattern)]
+    of_rodents = [
+        source
+        for source in suspects["source"].unique()
+        if written_as_rodent(references.loc[references["source"] == source, "text"].tolist())
+    ]
+    return found[~found.index.isin(suspects.index[suspects["source"].isin(of_rodents)])]
 
 
 def _with_proteins(matches: pd.DataFrame, proteins: pd.DataFrame) -> pd.DataFrame:
@@ -74,7 +89,8 @@ class _Index:
     """The proteins so far, and the search for them."""
 
     def __init__(self, proteins: pd.DataFrame, aliases: pd.DataFrame) -> None:
-        self.proteins, self.aliases = proteins, aliases
+        disputed = aliases["rank"] == Rank.DISPUTED
+        self.proteins, self.aliases, self.disputed = proteins, aliases[~disputed], aliases[disputed]
 
     def match(self, references: pd.DataFrame) -> pd.DataFrame:
         """The references with `gene` and `match`, a row for each winner; their index is kept."""
@@ -86,8 +102,7 @@ class _Index:
         stable = aliases.loc[aliases["rank"].isin([Rank.ID, Rank.SECONDARY_ID]), ["key", "gene", "alias", "rank"]]
         found = pd.concat([found, strays.merge(stable, on="key")], ignore_index=True)
 
-        # Case decides only between equals, as for the fly's genes dl and Dl.
-        order = found["rank"] * 2 + (found["alias"] != found["text"])
+        order = pd.Series(precedence(found["rank"], found["alias"] == found["text"]))
         found = found[order == order.groupby(found["row"]).transform("min")]
         several = np.where(found["rank"] == Rank.ID, SHARED, AMBIGUOUS)
         match = np.where(found.duplicated("row", keep=False), several, UNIQUE)

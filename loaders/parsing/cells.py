@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 
 from kb.errors import KbError
 from kb.loaders.parsing.sample import SPREADSHEET_ERROR
-from kb.organisms import parse_organism
+from kb.organisms import UNIDENTIFIED, parse_organism
 
 NUMBER = r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?i:inf|infinity))"
 NO_NUMBER = rf"(?i:|-+|\.|\?|na|n/a|n\.a\.|nan|nd|null|none|{SPREADSHEET_ERROR})"
@@ -40,6 +41,23 @@ _SCIENTIFIC_NAMES = {
     "oryctolagus cuniculus": 9986,
     "hamster": 10029,
     "cricetulus griseus": 10029,
+    "gallus gallus": 9031,
+    "xenopus laevis": 8355,
+    "dictyostelium discoideum": 44689,
+    "bacillus subtilis": 1423,
+    "mycobacterium tuberculosis": 1773,
+    "pseudomonas aeruginosa": 287,
+    "candida albicans": 5476,
+    "plasmodium falciparum": 5833,
+    "oryza sativa": 4530,
+}
+NAMED_SPECIES = frozenset(_SCIENTIFIC_NAMES.values())
+# H. sapiens, hsapiens and KEGG's hsa.
+_SHORT_NAMES = {
+    short: taxon
+    for name, taxon in _SCIENTIFIC_NAMES.items()
+    for epithet in name.split()[1:]
+    for short in (f"{name[0]} {epithet}", name[0] + epithet, name[0] + epithet[:2])
 }
 
 
@@ -108,10 +126,12 @@ def convert_distinct(cells: pd.Series, convert: Callable[[str], object], dtype: 
 
 
 def to_taxa(cells: pd.Series) -> pd.Series:
-    """NCBI taxon numbers, 0 where a cell gives none.
+    """NCBI taxon numbers: 0 where a cell gives none, UNIDENTIFIED for a species that has no number here.
 
     >>> to_taxa(pd.Series(["taxon:559292|taxon:1", "taxid:-1(in vitro)", "Homo sapiens (Human)", "Rat"])).tolist()
     [559292, 0, 9606, 10116]
+    >>> to_taxa(pd.Series(["H. sapiens", "NA", "Macaca mulatta (Rhesus macaque)"])).tolist()
+    [9606, 0, 32644]
     """
     return convert_distinct(cells, taxon_of, "int64")
 
@@ -119,10 +139,15 @@ def to_taxa(cells: pd.Series) -> pd.Series:
 def taxon_of(cell: str) -> int:
     if number := re.match(r"(?:[A-Za-z_]+[:=])?([0-9]{1,9})(?![0-9])", cell):
         return int(number[1])
-    try:
-        return _SCIENTIFIC_NAMES.get(" ".join(cell.lower().split()[:2])) or parse_organism(cell)
-    except (KbError, ValueError):
+    words = re.findall("[a-z]+", cell.lower())
+    if not words or is_missing(cell) or words[0] in ("taxid", "taxon", "unknown"):
         return 0
+    name = " ".join(words[:2])
+    if taxon := _SCIENTIFIC_NAMES.get(name) or _SHORT_NAMES.get(name):
+        return taxon
+    with suppress(KbError):
+        return parse_organism(cell.partition("(")[0])
+    return UNIDENTIFIED
 
 
 def first_filled(*columns: pd.Series) -> pd.Series:

@@ -12,13 +12,13 @@ import pyarrow.compute as pc
 from kb.errors import InputError
 from kb.loaders.identity.keys import MAX_KEY_LENGTH
 from kb.loaders.options import ReadOptions
-from kb.loaders.parsing.cells import convert_distinct, to_numbers
+from kb.loaders.parsing.cells import NAMED_SPECIES, convert_distinct, to_numbers
 from kb.loaders.parsing.conditions import Condition, named_column
 from kb.loaders.parsing.dates import DATE, SERIAL, likely_gene
 from kb.loaders.parsing.rows import Floor, read_rows
 from kb.loaders.parsing.sample import SPREADSHEET_ERROR, Header, Sample, is_comment
 from kb.loaders.source import TABLES, Source
-from kb.organisms import STRAINS
+from kb.organisms import STRAINS, UNIDENTIFIED
 
 MAX_KEPT_ROWS = 50_000_000
 MAX_LISTED_ROWS = 1_000_000  # further skipped rows are only counted
@@ -117,8 +117,11 @@ class Tally:
         """Leave out rows where a taxon column names another species than the chosen one."""
         if not self.options.taxon:
             return batch
-        allowed = [0, self.options.taxon, *(strain for strain, of in STRAINS.items() if of == self.options.taxon)]
-        return self.filter(batch, ~batch[list(columns or ["taxon"])].isin(allowed).all(axis=1), OTHER_ORGANISM)
+        chosen, taxa = self.options.taxon, batch[list(columns or ["taxon"])]
+        if chosen not in NAMED_SPECIES:  # a name that is not known here may be just the one that was chosen
+            batch = batch.assign(**(taxa := taxa.replace(UNIDENTIFIED, chosen)))
+        allowed = [0, chosen, *(strain for strain, of in STRAINS.items() if of == chosen)]
+        return self.filter(batch, ~taxa.isin(allowed).all(axis=1), OTHER_ORGANISM)
 
     def identified(self, batch: pd.DataFrame, *columns: str) -> pd.DataFrame:
         """Skip rows where one of these columns cannot name a protein."""

@@ -10,6 +10,7 @@ from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.sets import memberships
 from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
+from kb.organisms import UNIDENTIFIED, UNKNOWN
 
 _REQUIRED = {"set": "complexid", "name": "complexname", "uniprot": "subunitsuniprotids?"}
 _SUBUNITS = {
@@ -27,7 +28,8 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         subunits = _subunits(batch)
         # A complex of "Mammalia" has only the species of its subunits, if they agree.
         agreed = subunits["taxon"].groupby(level=0).agg(lambda taxa: taxa.iloc[0] if taxa.nunique() == 1 else -1)
-        batch = batch.assign(taxon=batch["taxon"].where(batch["taxon"] > 0, agreed.reindex(batch.index, fill_value=0)))
+        named = ~batch["taxon"].isin([UNKNOWN, UNIDENTIFIED])
+        batch = batch.assign(taxon=batch["taxon"].where(named, agreed.reindex(batch.index, fill_value=UNKNOWN)))
         batch = tally.of_organism(batch)
         batch = tally.skip(batch, ~batch.index.to_series().isin(subunits.index), "no protein in the set")
         subunits = subunits[subunits.index.isin(batch.index)]

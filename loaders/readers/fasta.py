@@ -14,7 +14,7 @@ from kb.loaders.source import Source
 _UNIPROT = re.compile(r"(?:sp|tr)\|([^|]+)\|(\S+)")
 _SYMBOL = re.compile(r" GN=(\S+)| gene_symbol:(\S+)|\[gene=([^]\s]+)\]|^ (\S+) SGDID:")
 _GENE = re.compile(r" gene:(\S+)| SGDID:(S[0-9]{9})")
-_ORGANISM = re.compile(r" OX=([0-9]+)| OS=(?!.* OX=)(.*)|\[([^][=]+)\]$")
+_ORGANISM = re.compile(r" OX=([0-9]+)| OS=(?!.* OX=)(.*)|\[([A-Z][a-z]+ [a-z][^][=]*)\]$")
 _AFTER_DESCRIPTION = re.compile(r" [A-Z]{2}=.*| \[(?:Source:.*|[^][]*\])$")
 
 

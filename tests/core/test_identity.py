@@ -8,7 +8,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from kb.loaders.identity.keys import parse
-from kb.loaders.identity.mentions import Mentions, references_of
+from kb.loaders.identity.mentions import Mentions, mentions_in, references_of
 from kb.loaders.identity.resolve import resolve
 from kb.loaders.read import read_file
 from tests import samples
@@ -16,8 +16,7 @@ from tests.data import real
 
 
 def from_file(path, taxon=0):
-    tables = read_file(path).tables
-    return Mentions(path.name, tables.get("identifiers"), references_of(tables), taxon)
+    return mentions_in(read_file(path), path.name, taxon)
 
 
 def table(name, *claims, taxon=0):
