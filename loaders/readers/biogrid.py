@@ -7,8 +7,9 @@ from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import first_filled, only, to_taxa, undashed
 from kb.loaders.parsing.claims import REFSEQ, UNIPROT, Claims, entrez_ids
 from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.links import note_not_physical, protein_links, protein_methods
 from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import GENETIC, NOT_A_PROTEIN, Tally
+from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
@@ -40,15 +41,15 @@ def read(sample: Sample, options: ReadOptions) -> Source:
     for batch in tally.batches(header, header.columns(**_COLUMNS)):
         batch = batch.assign(taxon_a=to_taxa(batch["taxon_a"]), taxon_b=to_taxa(batch["taxon_b"]))
         batch = tally.of_organism(batch, "taxon_a", "taxon_b")
-        batch = tally.skip(batch, batch["type"].str.lower() == "genetic", GENETIC)
-        batch = tally.skip(batch, batch["methods"].str.endswith("-RNA"), NOT_A_PROTEIN)
+        batch = protein_methods(tally, protein_links(tally, batch, "type"))
         batch = tally.identified(batch.assign(a=_partner(batch, "a"), b=_partner(batch, "b")), "a", "b")
         for side in "ab":
             tally.add("identifiers", _claims(batch.drop_duplicates(side), side))
         papers = undashed(batch["publications"]).str.lower().str.replace("^([0-9])", r"pubmed:\1", regex=True)
-        rows = batch[["a", "b", "taxon_a", "taxon_b", "methods"]]
+        rows = batch[["a", "b", "taxon_a", "taxon_b", "methods", "physical"]]
         tally.add("interactions", rows.assign(publications=papers, databases=undashed(batch["databases"])))
     Weights(tally).finish()  # the Score column is each study's own, on its own scale
+    note_not_physical(tally)
     return tally.source("biogrid", sample.named_release(r"-([0-9]+\.[0-9]+\.[0-9]+)\."))
 
 

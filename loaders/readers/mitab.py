@@ -11,8 +11,9 @@ from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import convert_distinct, to_taxa
 from kb.loaders.parsing.claims import Claims
 from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.links import note_not_physical, protein_links, protein_methods
 from kb.loaders.parsing.sample import Header, Sample
-from kb.loaders.parsing.tally import GENETIC, NEGATIVE, NOT_A_PROTEIN, Tally
+from kb.loaders.parsing.tally import NEGATIVE, NOT_A_PROTEIN, Tally
 from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
@@ -24,9 +25,6 @@ _COLUMNS = {
 _HEADER = ("(?:ids?|uniqueidentifier(?:for)?)interactora uida", "alt.*a")
 _ENTRY = re.compile(r'(?:"[^"]*"|[^|])+')
 _PARTS = re.compile(r'(?:([^:"(]*):)?("[^"]*"|[^(]*)(?:\((.*)\))?')
-_GENETIC_TYPE = re.compile(
-    r"(?i)genetic|synthetic|suppress|epistasis|phenotypic|MI:(?:0208|079[4-9]|080[0-2]|093[1-5])"
-)
 _OTHER_DATABASE = r'(?i)(?:^|\|)"?(?:chebi|chembl|pubchem|complex|complex portal|rnacentral|ddbj/embl/genbank)"?:'
 _OTHER_MOLECULE = r'(?i)^(?:psi-mi:)?"?MI:[0-9]+"?\(.*(?:[rd]na|nucle|molecule|gene|complex|sacchar|bioactive|poly a)'
 _MI_SCORE = r"(?i)^(?:.*(?:miscore|mint-score|mentha-score):([^|(]*))?.*$"
@@ -60,13 +58,14 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         batch = weights.scored(batch.assign(score=batch["confidence"].str.replace(_MI_SCORE, r"\1", regex=True)), True)
         for side in "ab":
             tally.add("identifiers", _claims(batch.drop_duplicates([f"written_{side}", f"taxon_{side}"]), side))
-        rows = batch[["a", "b", "score", "taxon_a", "taxon_b"]].assign(
+        rows = batch[["a", "b", "score", "taxon_a", "taxon_b", "physical"]].assign(
             methods=convert_distinct(batch["methods"], _term_names),
             publications=convert_distinct(batch["publications"], _papers),
             databases=convert_distinct(batch["databases"], _term_names),
         )
         tally.add("interactions", rows)
     weights.finish()
+    note_not_physical(tally)
     _interactor.cache_clear()
     return tally.source("mitab", sample.named_release(r"-([0-9]+\.[0-9]+\.[0-9]+)\."))
 
@@ -79,17 +78,12 @@ def _moved_columns(header: Header) -> dict[str, int]:
 
 def _physical(tally: Tally, batch: pd.DataFrame) -> pd.DataFrame:
     batch = tally.skip(batch, batch["negative"].str.lower() == "true", NEGATIVE)
-    batch = tally.skip(batch, convert_distinct(batch["type"], _is_genetic, "bool"), GENETIC)
-    other = batch["methods"].str.contains(r"(?i)\((?:affinity capture|protein)-rna\)")
+    batch = protein_methods(tally, protein_links(tally, batch, "type"))
+    other = pd.Series(False, batch.index)
     for side in "ab":
         unknown = batch[f"id_{side}"].str.contains(_OTHER_DATABASE) & ~batch[f"id_{side}"].str.contains("uniprotkb:")
         other |= unknown | batch[f"molecule_{side}"].str.contains(_OTHER_MOLECULE)
     return tally.skip(batch, other, NOT_A_PROTEIN)
-
-
-def _is_genetic(types: str) -> bool:
-    """DIP puts all the experiments on a pair in one row; any physical one is enough."""
-    return bool(types) and all(map(_GENETIC_TYPE.search, _ENTRY.findall(types)))
 
 
 def _entries(cell: str) -> list[Entry]:

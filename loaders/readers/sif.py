@@ -4,7 +4,7 @@ from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import explode
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.layout import layout_of
-from kb.loaders.parsing.links import KNOWN_LINK, protein_links
+from kb.loaders.parsing.links import KNOWN_LINK, note_not_physical, protein_links
 from kb.loaders.parsing.rows import REST
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.sets import usable_members
@@ -31,6 +31,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         rows = batch[["a", "physical"]].loc[partners.index]
         tally.add("interactions", rows.assign(b=partners.array))
     Weights(tally).finish()
+    note_not_physical(tally)
     return tally.source("sif")
 
 
