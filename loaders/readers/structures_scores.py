@@ -29,6 +29,7 @@ _SCORE_COLUMNS = (
 )
 # Identity; length, mismatches and gaps; four positions; E-value or probability; bits or E-value.
 _M8_NUMBERS = re.compile(r"(?:\d+\.\d+|100) [1-9]\d* \d+ \d+(?: [1-9]\d*){4} (?:\d[.eE]\S+|\d+\.\d+|[01]) -?\d")
+_ROTATION = re.compile(r"\s(?:-?[01](?:\.\d+)?,){8}-?[01](?:\.\d+)?\s+(?:-?[\d.]+,){2}-?[\d.]+(?:\s|$)")
 _DALI_HIT = re.compile(r"\s*\d+:\s+(\w{4}-\w+)\s+(-?\d+\.\d)\s+\d+\.\d\s+\d+\s+\d+\s+\d+(.*)")
 _TM_NAME = re.compile(r"\s*Name of (?:Chain|Structure)_([12]): *(.+)")
 _TM_SCORE = re.compile(r"\s*TM-score *= *([\d.]+) \((?:if )?normalized by length of (?:Chain|Structure)_([12])")
@@ -75,8 +76,24 @@ def _is_m8(sample: Sample) -> bool:
     return sample.mostly(lambda cells: _M8_NUMBERS.match(" ".join(cells[2:13])))
 
 
+def _is_multimer_report(sample: Sample) -> bool:
+    """Known by its rotation and translation, whose commas may pass for the separator."""
+    lines = [sample.lines[row.line - 1] for row in sample.rows[:60]]
+    return 2 * sum(bool(_ROTATION.search(line)) for line in lines) > len(lines) and not _named_columns(sample)
+
+
+def _is_foldseek(sample: Sample) -> bool:
+    return _is_m8(sample) or _is_multimer_report(sample)
+
+
 def _read_m8(sample: Sample, options: ReadOptions) -> Source:
     found = _named_columns(sample)
+    if not _is_m8(sample) and _is_multimer_report(sample):
+        cause = (
+            "is a Foldseek-Multimer report, which scores whole complexes, and similarities are stored between chains: "
+            "load the alignments that easy-multimersearch wrote beside it, in the file of the same name without _report"
+        )
+        raise InputError(sample.path, cause, sample.rows[0].line)
     if not found and not _is_m8(sample):
         raise InputError(sample.path, "lacks Foldseek's twelve default columns: write a header with --format-mode 4", 1)
     structural = any(names_structure(cell) for row in sample.rows for cell in row.cells[:2])
@@ -191,6 +208,6 @@ def _finished(tally: Tally, measure: Measure, name: str) -> Source:
 FORMATS = (
     Format("dali", "structure similarities (DALI)", _is_dali, _read_dali),
     Format("tm-align", "TM-align or US-align reports", _is_tm_report, _read_tm_reports),
-    Format("foldseek", "structure similarities (Foldseek)", _is_m8, _read_m8),
+    Format("foldseek", "structure similarities (Foldseek)", _is_foldseek, _read_m8),
     Format("structure-scores", "table of structure similarities, as US-align's", _is_score_table, _read_score_table),
 )
