@@ -22,6 +22,9 @@ __all__ = ["ReadOptions", "detect", "formats", "read_file", "read_ontology", "re
 # Modules with a FORMATS tuple, asked in this order: formats with a signature first, tables of any shape last.
 # They are imported on every read, so each keeps heavy libraries inside its functions.
 READERS = (
+    "graphml",
+    "cyjs",
+    "cx",
     "obo",
     "structures_files",
     "structures_scores",
@@ -45,6 +48,7 @@ READERS = (
     "idmapping",
     "sgd_features",
     "gmt",
+    "cytoscape_table",
     "networkx",
     "sif",
     "go_table",

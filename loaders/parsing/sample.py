@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kb.errors import InputError
-from kb.loaders.parsing.foreign import foreign_kind
+from kb.loaders.parsing.foreign import SIGNATURE_BYTES, foreign_kind, network_format
 from kb.loaders.parsing.separators import find_separator
 from kb.loaders.parsing.text import Text, split_lines
 
@@ -57,6 +57,11 @@ class Sample:
 
     def __init__(self, text: Text) -> None:
         self.text, self.lines = text, list[str]()
+        with closing(text.chunks(SIGNATURE_BYTES)) as chunks:
+            self.network_format = network_format(next(chunks, b""))
+        if self.network_format:  # XML and JSON have no rows, and may be a single line of any length
+            self.lines.append("")
+            return
         with closing(text.blocks(SAMPLE_BYTES)) as blocks:
             for count, (_, block) in enumerate(blocks):
                 self.lines += split_lines(block)

@@ -8,8 +8,10 @@ import re
 import zipfile
 import zlib
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -17,6 +19,7 @@ from typing import IO
 import numpy as np
 
 from kb.errors import InputError
+from kb.loaders.parsing.foreign import NETWORK_TITLES, network_format
 
 MEGABYTE = 1 << 20
 BLOCK_BYTES = 8 * MEGABYTE
@@ -27,8 +30,8 @@ MAX_EXPANSION, EXPANSION_FROM = 200, 64 * MEGABYTE
 
 _EXPLANATION = re.compile(r"(?i)(?:read[-_ ]?me|licen[cs]e|legends?|notes?|about|info|description)(?:\.\w+)?")
 _OTHER_KINDS = {
-    b"\xff\xfe": "is UTF-16 text: save it as UTF-8",
-    b"\xfe\xff": "is UTF-16 text: save it as UTF-8",
+    codecs.BOM_UTF32_LE: "is UTF-32 text: save it as UTF-8",
+    codecs.BOM_UTF32_BE: "is UTF-32 text: save it as UTF-8",
     b"\xd0\xcf\x11\xe0": "is an old or password-protected Office file: save it as .xlsx or as text",
     b"%PDF": "is a PDF document, not a table",
     b"\x1f\x8b": "is compressed twice: unpack it once",
@@ -74,11 +77,11 @@ class Text:
 
     def blocks(self, size: int | None = None) -> Generator[tuple[int, bytes], None, None]:
         """Each block with the number of its first line. Lines end in \\n, except perhaps the last of the file."""
-        line, rest, unpacked = 1, b"", 0
-        with _refusing_damage(self.path), self._stored() as raw, self._unpacked(raw) as stream:
-            while chunk := stream.read(size or BLOCK_BYTES):
-                unpacked += len(chunk)
-                refuse_expansion(self.path, unpacked, raw.tell())
+        line, rest = 1, b""
+        with closing(self.chunks(size)) as chunks:
+            for chunk in chunks:
+                if line == 1 and not rest and (network := network_format(chunk)):
+                    raise InputError(self.path, f"is a network in {NETWORK_TITLES[network]}, not a table")
                 # A final \r may be half of a \r\n, so it waits for the next chunk.
                 end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
                 if len(rest) + (max(chunk.find(b"\n"), 0) if end else len(chunk)) > MAX_LINE_BYTES:
@@ -92,6 +95,18 @@ class Text:
                 line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
             if rest:
                 yield line, self._tidy(rest, line)
+
+    def chunks(self, size: int | None = None) -> Generator[bytes, None, None]:
+        """The unpacked bytes, cut anywhere. UTF-16 with a byte-order mark, Excel's "Unicode Text", comes as UTF-8."""
+        unpacked = 0
+        with _refusing_damage(self.path), self._stored() as raw, self._unpacked(raw) as stream:
+            read = partial(stream.read, size or BLOCK_BYTES)
+            first = read()
+            chunks = chain([first], iter(read, b""))
+            for chunk in filter(None, _from_utf16(self.path, chunks) if _is_utf16(first) else chunks):
+                unpacked += len(chunk)
+                refuse_expansion(self.path, unpacked, raw.tell())
+                yield chunk
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line, without its end, and its number."""
@@ -145,6 +160,21 @@ def choose_part(path: Path, parts: list[str], wanted: str | None, kind: str) -> 
     listed = ", ".join((chosen or parts)[:12]) + (", ..." if len(chosen or parts) > 12 else "")
     cause = f"holds {len(chosen)} {kind}s" if chosen else f"has no {kind} named {wanted!r}"
     raise InputError(path, f"{cause}: choose one with --sheet ({listed})")
+
+
+def _is_utf16(start: bytes) -> bool:
+    return start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and not start.startswith(codecs.BOM_UTF32_LE)
+
+
+def _from_utf16(path: Path, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    line = 1
+    try:
+        for text in codecs.iterdecode(chunks, "utf-16"):
+            line += text.count("\n")
+            yield text.encode()
+    except UnicodeDecodeError as error:
+        line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
+        raise InputError(path, f"is UTF-16 text that is damaged or cut short ({error.reason})", line) from error
 
 
 def _is_data(member: str) -> bool:

@@ -24,6 +24,11 @@ def both_sides(*names):
 EXAMPLES = {
     "edges": tsv("protein_a¦protein_b¦score", "TP53¦MDM2¦0.9", "BRCA1¦BARD1¦0.25", "TP53¦EP300¦0.5"),
     "networkx": "A B {'weight': 0.5, 'kind': 'pp'}\nB C {'weight': np.float64(0.25)}\n",
+    "graphml": '<graphml>\n<key id="w" for="edge" attr.name="weight"/>\n<graph>\n<node id="TP53"/>\n<node id="MDM2"/>\n<edge source="TP53" target="MDM2"><data key="w">0.5</data></edge>\n</graph>\n</graphml>\n',
+    "cyjs": '{"elements": {"nodes": [{"data": {"id": "1", "name": "TP53"}}, {"data": {"id": "2", "name": "MDM2"}}],\n"edges": [{"data": {"source": "1", "target": "2", "score": 0.5}}]}}',
+    "cx": '[{"nodes": [{"@id": 1, "n": "TP53"}, {"@id": 2, "n": "MDM2"}]},\n{"edges": [{"@id": 3, "s": 1, "t": 2, "i": "pp"}]}]',
+    "cx2": '[{"CXVersion": "2.0"}, {"nodes": [{"id": 1, "v": {"name": "TP53"}}, {"id": 2, "v": {"name": "MDM2"}}]},\n{"edges": [{"id": 3, "s": 1, "t": 2}]}]',
+    "cytoscape-table": "SUID,interaction,name,score\n71,pp,TP53 (pp) MDM2,0.5\n72,pd,TP53 (pd) CDKN1A,0.7\n",
     "sif": "TP53 pp MDM2 EP300\nTP53 pd CDKN1A\nCDK1 gl WEE1\nLONE\nRAF1 activates MAP2K1\n",
     "mitab": tsv(
         mitab_row(

@@ -213,7 +213,7 @@ def test_one_of_several_sheets_or_files_must_be_chosen(read, content):
         ("import os\ndef f(x):\n    return x + 1\n", "no format"),
         ("GO:0005634\nGO:0003677\n", "no format"),
         (bytes(range(256)), "line 1: holds binary data"),
-        (CLEAN.encode("utf-16"), "is UTF-16 text"),
+        (CLEAN.encode("utf-32"), "is UTF-32 text"),
         (CLEAN[:-9], "line 3: .* cut short"),
         (gzip.compress(CLEAN.encode())[:-12], "cut short"),
         (archive({"net.tsv": CLEAN})[:-30], "damaged or cut short"),
