@@ -58,9 +58,10 @@ def describe_nodes(tally: Tally, graph: Graph) -> tuple[pd.DataFrame, str]:
     protein = first_filled(nodes.nothing, *(cells for _, cells in candidates))
     name, other = first_filled(nodes.nothing, *names.values()), nodes.are_no_proteins()
     if not (other.any() or (protein != "").any()):
+        listed = ", ".join(map(repr, nodes.header.names[:12]))
         cause = (
             "has nodes with numbers but no names: give them the attribute `name`, or `entrez` for Entrez ids, "
-            f"or tell `ppikb load` which attribute names them with --id-column ({', '.join(nodes.header.names[:12])})"
+            f"or tell `ppikb load` which attribute names them with --id-column ({listed})"
         )
         raise InputError(tally.sample.path, cause)
     taken = first_filled(nodes.nothing, *(cells.mask(cells != "", attribute) for attribute, cells in candidates))

@@ -18,7 +18,8 @@ def read(sample: Sample, options: ReadOptions) -> Source:
 
 def _graph(file: JsonFile) -> Graph:
     top = file.content if isinstance(file.content, dict) else {"elements": file.content}
-    graph = Graph(about=_data(file, top), edge_lines=list(file.lines_of("target")))
+    about = _data(file, top) if isinstance(top.get("data"), dict) else {}  # NetworkX writes a list there
+    graph = Graph(about=about, edge_lines=list(file.lines_of("target")))
     for group, element in _elements(file, top.get("elements", top)):
         data = _data(file, element)
         if group == "edges" or (group != "nodes" and "source" in data and "target" in data):

@@ -96,7 +96,7 @@ def test_only_a_score_by_name_is_the_weight(network):
     [({}, {}), ({"name": "1"}, {"name": "2"}), ({"label": "n0"}, {"label": "Node 1"}), ({"GeneID": 1}, {"GeneID": 2})],
 )
 def test_a_running_number_is_no_entrez_id(network, values):
-    with pytest.raises(InputError, match=r"numbers but no names.*--id-column \(node id"):
+    with pytest.raises(InputError, match=r"numbers but no names.*--id-column \('node id'"):
         network(dict(zip((52, 53), values, strict=True)))
 
 
@@ -246,6 +246,11 @@ def test_cyjs_as_one_list(read, wrap):
     assert cells(source, "interactions", "line", "a", "b") == [(1, "TP53", "MDM2")]
     assert source.skipped["reason"].tolist() == ["not a protein", "not UTF-8 text"]
     assert source.notes[0].endswith("Line numbers here count the edges.")
+
+
+def test_networkxs_cyjs(read):
+    graph = nx.Graph([("TP53", "MDM2", {"weight": 0.5})], name="mine")
+    assert edges(read(json.dumps(nx.cytoscape_data(graph)))) == [("TP53", "MDM2", 0.5)]
 
 
 def test_cx2_aliases_and_defaults(read):
