@@ -16,6 +16,13 @@ CALL (wanted) {
 RETURN wanted.position AS position, rank, exact,
   p.id AS id, p.name AS name, p.accession AS accession, p.description AS description, p.taxon AS taxon;
 
+// name: best_studied
+UNWIND $ids AS id
+MATCH (p:Protein {id: id})
+WITH p, COUNT { (p)-[:ANNOTATED_WITH]->() } + COUNT { (p)-[:INTERACTS_WITH]-() } AS known
+ORDER BY known DESC, p.name, p.id
+RETURN p.id AS id, p.name AS name, p.accession AS accession, p.description AS description, p.taxon AS taxon;
+
 // name: similar_keys
 CALL db.index.fulltext.queryNodes('ppikb_protein_keys', $search, {limit: 1000}) YIELD node AS p
 WHERE $taxon IS NULL OR coalesce(p.taxon, 0) = $taxon

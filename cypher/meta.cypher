@@ -44,6 +44,10 @@ SET meta.pending = $pending, meta.revision = randomUUID();
 MATCH (meta:Meta {id: 'ppikb'})
 SET meta.pending = null, meta.revision = randomUUID();
 
+// name: upgraded
+MATCH (meta:Meta {id: 'ppikb'})
+SET meta.schema_version = $version, meta.upgrade_report = $report;
+
 // name: next_run_number
 MATCH (meta:Meta {id: 'ppikb'})
 SET meta.runs = meta.runs + 1

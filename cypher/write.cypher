@@ -35,6 +35,30 @@ MATCH ()-[r]->()
 WHERE id(r) = edge AND r.{{owner}} = $owner
 DELETE r;
 
+// name: retire_edges
+// As delete_edges, but one with a property of a user's leaves a copy, so that an upgrade that dies loses nothing.
+UNWIND $edges AS edge
+MATCH (a)-[r]->(b)
+WHERE id(r) = edge AND r.{{owner}} = $owner
+FOREACH (_ IN CASE WHEN any(key IN keys(r) WHERE NOT key IN $ours) THEN [1] ELSE [] END |
+  CREATE (a)-[copy:KB_RETIRED]->(b)
+  SET copy = properties(r), copy.retired_type = type(r), copy.retired_from = $owner
+  REMOVE copy.dataset, copy.run, copy.shared)
+DELETE r;
+
+// name: restore_edges
+// A copy whose relationship was not written again stays, as a retired node does.
+MATCH (a)-[copy:KB_RETIRED]->(b)
+MATCH (a)-[r]-(b)
+WHERE type(r) = copy.retired_type AND coalesce(r.dataset, r.run) = copy.retired_from
+  AND all(key IN ['evidence', 'qualifier', 'measure'] WHERE coalesce(r[key], '') = coalesce(copy[key], ''))
+WITH copy, r, properties(r) AS ours
+SET r += properties(copy)
+SET r += ours
+REMOVE r.retired_type, r.retired_from
+WITH DISTINCT copy
+DELETE copy;
+
 // name: rename_proteins
 UNWIND $renames AS rename
 MATCH (p:Protein {id: rename[0]})

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from kb.selection import Selection
     from kb.sets import ProteinSets
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Annotations",
     "InputError",

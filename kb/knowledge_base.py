@@ -94,14 +94,19 @@ class KnowledgeBase:
                 self._store = Store(database, self.progress)
             return self._store
 
-    def load(self, *files: File, name: str | None = None, replace: bool = False, **options: Any) -> list["LoadReport"]:
-        """Load files in one change. `options` are those of ReadOptions, such as taxon, format and min_score."""
+    def load(
+        self, *files: File, name: str | None = None, replace: bool = False, force: bool = False, **options: Any
+    ) -> list["LoadReport"]:
+        """Load files in one change. `options` are those of ReadOptions, such as taxon, format and min_score.
+
+        Without `force`, a load that would make rows of other datasets unusable is refused.
+        """
         from kb.api import datasets
 
         if name is not None and len(files) > 1:
             raise KbError("a name can be given to one file at a time")
         requests = [datasets.Request(file, name, ReadOptions(**options)) for file in files]
-        return datasets.load(self.store, requests, replace)
+        return datasets.load(self.store, requests, replace, force=force)
 
     def drop(self, *names: str) -> list["Dataset | Run"]:
         """Undo loads, or delete runs."""
@@ -116,6 +121,12 @@ class KnowledgeBase:
         from kb.api import datasets
 
         return datasets.skipped_rows(self.store, dataset)
+
+    def alias_matches(self, dataset: str) -> "pd.DataFrame":
+        """The dataset's identifiers that are only an alias of the protein that they were taken as."""
+        from kb.api import datasets
+
+        return datasets.alias_matches(self.store, dataset)
 
     def runs(self, kind: str | None = None) -> list["Run"]:
         """Oldest first; a run is `stale` once its inputs have changed."""
@@ -147,7 +158,7 @@ class KnowledgeBase:
         taxon: str | int | None = None,
         alternatives: Iterable[Sequence[str]] | None = None,
     ) -> "pd.DataFrame":
-        """A row for each identifier: matched, ambiguous with its candidates, or unmatched.
+        """A row for each identifier: matched, perhaps through an `alias`; ambiguous with its candidates; or unmatched.
 
         `alternatives` gives, for each, the names to try in turn, such as the members of a protein group.
         """
@@ -156,6 +167,12 @@ class KnowledgeBase:
         written = [str(identifier) for identifier in ([identifiers] if isinstance(identifiers, str) else identifiers)]
         groups = [[text] for text in written] if alternatives is None else list(alternatives)
         return identify.identify(self.store, written, groups, parse_taxon(taxon))
+
+    def known_names(self, names: Sequence[str]) -> list[list[str]]:
+        """The ids of the proteins that each name is a symbol or identifier of. Readers judge columns by this."""
+        from kb.store import search
+
+        return search.known(self.store, names)
 
     def similar_names(self, text: str, taxon: str | int | None = None, limit: int = 10) -> Sequence["Protein"]:
         """Proteins with an identifier that equals the text, starts with it or is a typo away, likeliest first."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
@@ -13,23 +13,32 @@ from pandas.api.types import is_integer_dtype, is_numeric_dtype
 
 from kb.errors import InputError
 from kb.loaders.options import DEFAULTS, ReadOptions
-from kb.loaders.parsing.cells import NO_NUMBER, first_filled, split_names, to_numbers
+from kb.loaders.parsing.cells import NO_NUMBER, first_filled, to_numbers
 from kb.loaders.parsing.claims import entrez_ids
-from kb.loaders.parsing.conditions import named_column
-from kb.loaders.parsing.groups import FLAG_COLUMNS, MAXQUANT_COLUMNS, group_members, without_artefacts
-from kb.loaders.parsing.identifier_columns import protein_column
+from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.groups import MAXQUANT_COLUMNS, group_members, without_artefacts
+from kb.loaders.parsing.hit_columns import HitColumns, choose_columns, is_loose, why_partial
 from kb.loaders.parsing.layout import Layout, layout_of
-from kb.loaders.parsing.sample import Header, Sample, is_comment
+from kb.loaders.parsing.names import bare_name, typed_names
+from kb.loaders.parsing.sample import Known, Sample, is_comment
 from kb.loaders.parsing.tally import NO_IDENTIFIER, REPEATED, Tally, plain_spelling
 from kb.loaders.parsing.text import Text
-from kb.loaders.parsing.vocabulary import IDENTIFIER_COLUMNS, identifier_kind
 from kb.loaders.read import detect
 from kb.loaders.readers import saint
 
 Given: TypeAlias = Iterable[str | int] | Mapping[str, float] | pd.DataFrame
 MAX_HITS = 1_000_000
-_FOLD_CHANGE = r"(?:avg)?log2?(?:fc|foldchange|ratio)|foldchange|lfc"
-_TABLE_FORMATS = ("list", "maxquant", "saint", "identifiers", "hgnc", "uniprot-tsv", "labels", "go-table", "cyc2008")
+# Tables in which the hits are found by their columns, and networks whose own reader gives the proteins.
+HIT_TABLES = (
+    *("list", "lists", "maxquant", "saint", "identifiers", "hgnc", "uniprot-tsv", "go-table", "chain-table"),
+    *("edges", "bioplex", "huri", "complexes", "labels", "cyc2008", "complex-table", "predicted-complexes"),
+)
+NETWORK_FORMATS = (
+    *("mitab", "biogrid", "string-links", "hippie", "hint", "networkx", "sif", "predicted-pairs"),
+    *("graphml", "cyjs", "cx", "cx2", "cytoscape-table"),
+)
+_SCORED = ("graphml", "cyjs", "cx", "cx2", "cytoscape-table")  # which would ask which score is meant
+_WITHOUT_COLUMNS = ("obo", "fasta", "uniprot-flat", "pdb", "mmcif", "dali", "tm-align")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,27 +57,37 @@ class Hits:
     rows: int
     skipped: pd.DataFrame  # line, reason, text
     filtered: dict[str, int]
-    notes: list[str]
+    notes: list[str]  # the first says how the file was read
+    reading: str = ""  # the same, without advice
+    conditions: list[str] = field(default_factory=list)  # what a row had to meet
+    corrections: dict[str, str] = field(default_factory=dict)  # by identifier, what was meant
 
     def __len__(self) -> int:
         return len(self.table)
 
+    def corrected(self, corrections: Mapping[str, str]) -> "Hits":
+        rows = self.table[["identifier", "candidates"]].itertuples(index=False)
+        names = [[corrections[written]] if written in corrections else candidates for written, candidates in rows]
+        table = self.table.assign(candidates=pd.Series(names, self.table.index, object))
+        made = {written: corrections[written] for written in table["identifier"] if written in corrections}
+        return replace(self, table=table, corrections=self.corrections | made)
 
-def read_hits(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Hits:
-    return _checked_hits(Sample(Text.open(path, options.sheet)), options)
+
+def read_hits(path: str | PathLike[str], options: ReadOptions = DEFAULTS, known: Known | None = None) -> Hits:
+    return _checked_hits(Sample(Text.open(path, options.sheet), known), options)
 
 
-def parse_hits(text: str, options: ReadOptions = DEFAULTS) -> Hits:
+def parse_hits(text: str, options: ReadOptions = DEFAULTS, known: Known | None = None) -> Hits:
     """Hits from pasted text.
 
     >>> parse_hits("TP53, MDM2\\nP04637;K7PPA8").table["candidates"].tolist()
     [['TP53'], ['MDM2'], ['P04637', 'K7PPA8']]
     """
     text = re.sub(r"(?s)^\s*c?[(\[](.*)[)\]]\s*$", r"\1", text)  # a list as Python or R prints it
-    return _checked_hits(Sample(Text(Path("pasted text"), content=text.encode(errors="replace"))), options)
+    return _checked_hits(Sample(Text(Path("pasted text"), content=text.encode(errors="replace")), known), options)
 
 
-def given_hits(hits: Given, options: ReadOptions = DEFAULTS) -> Hits:
+def given_hits(hits: Given, options: ReadOptions = DEFAULTS, known: Known | None = None) -> Hits:
     """Hits from Python: identifiers, a mapping of identifiers to values, or a table as in a file.
 
     >>> given_hits({"TP53": 2.5}).table[["identifier", "value"]].to_numpy().tolist()
@@ -85,55 +104,79 @@ def given_hits(hits: Given, options: ReadOptions = DEFAULTS) -> Hits:
         table = pd.DataFrame({"protein": sorted(hits, key=str) if isinstance(hits, Set) else list(hits)})
         options = replace(options, id_column="protein")
     content = table.to_csv(sep="\t", index=False).encode()
-    return _checked_hits(Sample(Text(Path("the hits"), content=content)), options)
+    return _checked_hits(Sample(Text(Path("the hits"), content=content), known), options)
 
 
 def _checked_hits(sample: Sample, options: ReadOptions) -> Hits:
-    if not (options.id_column or options.format) and (format := detect(sample)):
-        loose = format.name in ("edges", "complexes") and _is_loose(layout_of(sample))
-        if not (loose or format.name in _TABLE_FORMATS or sample.header_with("bait", "prey")):
-            cause = f"is not a list of hits but {format.title}: to take one of its columns, use --id-column"
-            raise InputError(sample.path, cause)
-    return hits_of(sample, options)
+    format = None if options.id_column or options.format else detect(sample)
+    if format and format.name not in (*HIT_TABLES, *NETWORK_FORMATS):
+        advice = "" if format.name in _WITHOUT_COLUMNS else ": to take one of its columns, use --id-column"
+        raise InputError(sample.path, f"is not a list of hits but {format.title}{advice}")
+    hits = hits_of(sample, options)
+    return hits.corrected(options.corrections(sample.path, set(hits.table["identifier"]))) if options.correct else hits
 
 
 def hits_of(sample: Sample, options: ReadOptions) -> Hits:
-    layout, tally = layout_of(sample), Tally(sample, options)
-    name = "saint" if saint.recognise(sample) else "maxquant" if sample.header_with(*MAXQUANT_COLUMNS) else "list"
-    header = layout.header
-    loose = not (options.id_column or options.value or options.where) and _is_loose(layout)
-    columns = {} if loose else _columns(layout, options)
-    is_entrez = not loose and identifier_kind("".join(header.keys[columns["identifier"] :][:1])) == "entrez"
+    tally = Tally(sample, options)
+    name, batches, columns = _rows(tally)
     found, detected = [], []
-    for batch in _words(tally, header) if loose else tally.batches(header, columns, defer_conditions=True):
+    for batch in batches:
         _refuse_too_many(sample, tally.rows)
-        if is_entrez:
-            batch = batch.assign(identifier=first_filled(entrez_ids(batch["identifier"]), batch["identifier"]))
         batch = _with_candidates(tally, without_artefacts(tally, batch, "identifier"))
         detected += batch["candidates"].tolist()
         batch = tally.meeting_conditions(batch)
-        found.append(saint.accepted(tally, batch) if name == "saint" else batch)
+        found.append(saint.accepted(tally, layout_of(sample).header, batch) if name == "saint" else batch)
     tally.refuse_if_unusable(sum(map(len, found)), "a list of proteins")
 
     rows = pd.concat(found)
     rows = rows.assign(**{column: "" for column in ("value", "bait") if column not in rows})
     rows = tally.filter(rows, rows.duplicated(["identifier", "bait"]), REPEATED)
     table = rows[["identifier", "candidates"]].assign(value=_values(tally, rows["value"]), bait=rows["bait"])
-    narrowed = bool(options.where) or name == "saint"
-    if not narrowed and not loose and len(layout.filled) > 1:
-        column = "".join(header.names[columns["identifier"] :][:1]) or columns["identifier"] + 1
-        tally.notes.append(f"Every protein in column {column} was taken; --where chooses among the rows.")
-    value = columns.get("value")
+    if groups := int(rows["identifier"].str.contains(";.| /// ").sum()):
+        tally.notes.append(f"Protein groups ({groups:,}) count as one hit each.")
+    conditions = list(options.where)
+    if name == "saint" and (limit := saint.cut_off(sample, layout_of(sample).header, options)) is not None:
+        conditions.append(f"BFDR<={limit:g}")
+    is_background = bool(columns and conditions)
+    if columns and is_background and name != "saint" and (why := why_partial(layout_of(sample), columns)):
+        tally.notes.append(f"The table is not the background, as it is not all that was measured: {why}.")
+        is_background = False
     return Hits(
         name,
         table.reset_index(names="line"),
-        list(map(list, dict.fromkeys(map(tuple, detected)))) if narrowed else None,
-        "" if value is None else "".join(header.names[value : value + 1]) or f"column {value + 1}",
+        list(map(list, dict.fromkeys(map(tuple, detected)))) if is_background else None,
+        columns.value_name if columns else "",
         tally.rows,
         tally.skipped(),
         dict(tally.filtered),
         tally.notes,
+        tally.reading,
+        conditions,
     )
+
+
+def _rows(tally: Tally) -> tuple[str, Iterator[pd.DataFrame], HitColumns | None]:
+    """The kind of file, its batches with one `identifier` a row, and the columns if it is a table."""
+    sample, options = tally.sample, tally.options
+    format = detect(sample) if sample.network_format or not options.id_column else None
+    if format and format.name in NETWORK_FORMATS and not (format.name == "predicted-pairs" and _has_preys(sample)):
+        return "list", _nodes(tally, format), None
+    layout = layout_of(sample)
+    if not (options.id_column or options.value or options.where) and is_loose(layout):
+        return "list", _typed(tally, layout), None
+    name = "saint" if saint.recognise(sample) else "maxquant" if sample.header_with(*MAXQUANT_COLUMNS) else "list"
+    columns = choose_columns(layout, options)
+    if len(columns.proteins) > 1:
+        tally.say(columns.in_words, "--id-column takes one of them")
+    elif not options.where and name != "saint" and len(layout.filled) > 1:
+        tally.say(columns.in_words, "every row is a hit unless --where chooses")
+    else:
+        tally.say(columns.in_words)
+    return name, _cells(tally, layout, columns), columns
+
+
+def _has_preys(sample: Sample) -> bool:
+    return sample.header_with("bait", "prey") is not None
 
 
 def _refuse_too_many(sample: Sample, rows: int) -> None:
@@ -141,62 +184,55 @@ def _refuse_too_many(sample: Sample, rows: int) -> None:
         raise InputError(sample.path, f"has more than the limit of {MAX_HITS:,} hits")
 
 
-def _is_loose(layout: Layout) -> bool:
-    """Whether this is a run of names, however they are spread over lines, and not a table."""
-    if layout.header.names or not all(map(layout.holds_names, layout.filled[:50])):
-        return False
-    mixed = len({layout.namespace(i) == "number" for i in layout.filled[:50]}) > 1
-    regular = len(layout.body) > 1 and len({len(row.cells) for row in layout.body}) == 1
-    return not (regular and layout.width > 1 and (mixed or layout.sample.separator == "\t"))
+def _cells(tally: Tally, layout: Layout, columns: HitColumns) -> Iterator[pd.DataFrame]:
+    names = {f"identifier {i}": i for i in columns.proteins}
+    for batch in tally.batches(layout.header, {**names, **columns.others}, defer_conditions=True):
+        rest = batch.drop(columns=list(names))
+        stacked = pd.concat([batch[[name]].set_axis(["identifier"], axis=1).join(rest) for name in names])
+        if len(names) > 1:
+            stacked = stacked[~stacked["identifier"].isin(["", "NA"])]  # the shorter list has ended
+            tally.rows += len(stacked) - len(batch)
+        if columns.are_entrez:
+            stacked = stacked.assign(identifier=first_filled(entrez_ids(stacked["identifier"]), stacked["identifier"]))
+        yield stacked
 
 
-def _words(tally: Tally, header: Header) -> Iterator[pd.DataFrame]:
-    lines = {}
+def _typed(tally: Tally, layout: Layout) -> Iterator[pd.DataFrame]:
+    header, lines = layout.header, {}
     for number, line in tally.sample.text.lines():
-        if number > header.line and line.strip() and not is_comment(line):
+        if line.strip(" \t,;") and not is_comment(line) and not (header.names and number == header.line):
             lines[number] = line
             _refuse_too_many(tally.sample, len(lines))
-    text = pd.Series(lines, dtype="str").str.replace(r"""^\s*(?:[-*•]|[0-9]+[.)])\s+""", "", regex=True)
-    # On a single line, semicolons part the hits; in a column, they join a protein group.
-    alone = (text.str.strip() != "").sum() == 1 and not re.search(r"[^;][\s,]", text.str.strip().max())
-    words = split_names(text.str.replace(r";\s+", ";", regex=True), r"[\t,;]+" if alone else r"[\t,]+")
-    # Where few items have a space, it is part of a name, as in "Cyclin D1".
-    if words.str.contains(r"\s").mean() >= 0.5:
-        words = split_names(words, r"\s+")
-    words = words.str.strip("\"';")
-    tally.rows += len(words)
-    tally.note_titles(header)
-    yield words.to_frame("identifier")
+    text = pd.Series(lines, dtype="str")
+    titles = text[text.index <= header.line].to_frame("identifier")
+    names = typed_names(text[text.index > header.line], headed=bool(header.names))
+    tally.rows += len(titles) + len(names)
+    tally.say("a list of names" + (f" under the heading {header.names[0][:60]!r}" if header.names else ""))
+    tally.skip(titles, pd.Series(True, titles.index), "title")
+    yield tally.skip(names, names["word"], "ordinary word").drop(columns="word")
 
 
-def _columns(layout: Layout, options: ReadOptions) -> dict[str, int]:
-    sample, header = layout.sample, layout.header
-    columns: dict[str, int | None] = {}
-    if options.id_column:
-        columns["identifier"] = named_column(sample, header, options.id_column)
-    else:
-        columns["identifier"] = prey if (prey := header.find("prey")) is not None else protein_column(layout)
-        columns["genes"] = header.find(f"preygene (?:pg|t)?genes {IDENTIFIER_COLUMNS['symbol']} genenames")
-    changes = [i for i, key in enumerate(header.keys) if re.fullmatch(_FOLD_CHANGE, key)]
-    if not header.names and len(layout.filled) == 2:
-        changes = [i for i in layout.filled if i != columns["identifier"] and layout.is_numeric(i)]
-    if options.value or len(changes) == 1:
-        columns["value"] = named_column(sample, header, options.value) if options.value else changes[0]
-    columns |= header.columns(bait="bait", bfdr=saint.COLUMNS["bfdr"], **FLAG_COLUMNS)
-    return {name: i for name, i in columns.items() if i is not None}
+def _nodes(tally: Tally, format: Format) -> Iterator[pd.DataFrame]:
+    source = format.read(tally.sample, replace(tally.options, weight_column="none" if format.name in _SCORED else None))
+    edges = source.tables["interactions"].set_index("line")
+    names = pd.concat([edges["a"], edges["b"]]).sort_index(kind="stable").drop_duplicates()
+    tally.say(f"a list of all the proteins in a network ({format.title})")
+    tally.filtered.update(source.filtered | source.skipped["reason"].value_counts().to_dict())
+    tally.rows += len(names) + tally.filtered.total()
+    yield names.rename_axis(None).to_frame("identifier")
 
 
 def _with_candidates(tally: Tally, batch: pd.DataFrame) -> pd.DataFrame:
     """Give each row the identifiers to try, and skip rows that have none."""
     numbered = batch.reset_index(drop=True)  # a line of pasted text can hold several hits
-    written = group_members(numbered["identifier"])
+    written = group_members(numbered["identifier"]).str.replace(r"^([0-9]+)\.0$", r"\1", regex=True)
     members = pd.concat([written, group_members(numbered["genes"])]) if "genes" in batch else written
     if "genes" in batch:  # R writes NA where a protein has no gene
         members = members[(members != "NA") | (np.arange(len(members)) < len(written))]
     members = members[~members.isin(tally.faults(members.drop_duplicates()).index)]
     lists: list[dict[str, None]] = [{} for _ in range(len(batch))]
     for row, member in zip(members.index.tolist(), plain_spelling(members).tolist(), strict=True):
-        lists[row][member] = None
+        lists[row].update(dict.fromkeys([member, bare_name(member)]))
     batch = batch.assign(candidates=pd.Series(map(list, lists), batch.index, object))
     usable = np.array([bool(candidates) for candidates in lists], bool)
     # What is left has nothing usable: say why, or else that it has no identifier.

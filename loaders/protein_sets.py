@@ -8,14 +8,19 @@ from os import PathLike
 import pandas as pd
 
 from kb.errors import InputError
+from kb.loaders.hits import HIT_TABLES, NETWORK_FORMATS
 from kb.loaders.identity.keys import parse
 from kb.loaders.options import DEFAULTS, ReadOptions
+from kb.loaders.parsing.hit_columns import is_loose, is_network
 from kb.loaders.parsing.layout import layout_of
-from kb.loaders.parsing.sample import Sample
+from kb.loaders.parsing.protein_columns import could_be_lists
+from kb.loaders.parsing.sample import Known, Sample
 from kb.loaders.parsing.text import Text
-from kb.loaders.read import detect, recognise
+from kb.loaders.read import detect, read_sample
 from kb.loaders.source import Source
 from kb.sets import ProteinSets
+
+_SET_TABLES = ("lists", "labels", "cyc2008", "complex-table", "predicted-complexes", "complexes")
 
 
 def read_sets(path: str | PathLike[str], options: ReadOptions = DEFAULTS, known: Collection[str] = ()) -> ProteinSets:
@@ -27,20 +32,30 @@ def read_sets(path: str | PathLike[str], options: ReadOptions = DEFAULTS, known:
     return sets_of(read_set_source(path, options), known)
 
 
-def read_set_source(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Source:
-    """As read_file, with its notes and skipped rows, but lines of two proteins are sets and not edges."""
-    sample = Sample(Text.open(path, options.sheet))
-    if not options.format and not layout_of(sample).header.names:
-        name = found.name if (found := detect(sample)) else None
-        # mcl writes its largest cluster first, and may end with many lone proteins.
-        several = any(len(row.cells) > 1 or re.search("[ ,]", row.cells[0]) for row in layout_of(sample).body[:1])
-        if name in (None, "edges", "identifiers") or (name == "list" and several):
-            options = replace(options, format="complexes")
-    format = recognise(sample, options)
-    source = format.read(sample, options)
+def read_set_source(path: str | PathLike[str], options: ReadOptions = DEFAULTS, known: Known | None = None) -> Source:
+    """As read_file, but lines of two proteins are sets and not edges, and any other table of proteins is one set."""
+    sample = Sample(Text.open(path, options.sheet), known)
+    source = read_sample(sample, replace(options, format=format_for_sets(sample, options)))
     if "sets" not in source.tables:
-        raise InputError(path, f"holds no sets of proteins: it reads as {format.title}")
+        raise InputError(path, f"holds no sets of proteins: it reads as {source.format}")
     return source
+
+
+def format_for_sets(sample: Sample, options: ReadOptions) -> str | None:
+    if options.format:
+        return options.format
+    name = found.name if (found := detect(sample)) else None
+    if name in NETWORK_FORMATS:
+        return "list"
+    if name not in (None, "edges", "list", *HIT_TABLES) or name in _SET_TABLES:
+        return name
+    layout = layout_of(sample)
+    if layout.header.names:
+        return "lists" if could_be_lists(layout) and not (options.id_column or is_network(layout)) else "list"
+    # mcl writes its largest cluster first, and may end with many lone proteins.
+    several = any(len(row.cells) > 1 or re.search("[ ,]", row.cells[0]) for row in layout.body[:1])
+    by_line = several and len(layout.body) > 1 and is_loose(layout) and not layout.is_sentence
+    return "complexes" if by_line and not options.id_column else "list"
 
 
 def sets_of(source: Source, known: Collection[str] = ()) -> ProteinSets:

@@ -1,15 +1,18 @@
 """Read any supported file into tables. A new format is a module in readers/ and its name in READERS."""
 
+import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.errors import InputError, KbError
+from kb.loaders.identity.mentions import PROTEIN_COLUMNS
 from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Sample
+from kb.loaders.parsing.sample import Known, Sample
 from kb.loaders.parsing.text import Text
 from kb.loaders.readers.structures_files import read_folder
 from kb.loaders.source import Source
@@ -51,7 +54,9 @@ READERS = (
     "cytoscape_table",
     "networkx",
     "sif",
+    "predicted_pairs",
     "go_table",
+    "side_by_side",
     "memberships",
     "complex_lines",
     "identifier_table",
@@ -65,12 +70,44 @@ def formats() -> Iterator[Format]:
         yield from import_module(f"kb.loaders.readers.{module}").FORMATS
 
 
-def read_file(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> Source:
-    """Parse a file, plain or compressed, whose format is recognised from its content unless the options name it."""
+def read_file(path: str | PathLike[str], options: ReadOptions = DEFAULTS, known: Known | None = None) -> Source:
+    """Parse a file, plain or compressed, whose format is recognised from its content unless the options name it.
+
+    `known` lets a table's columns be judged by whether their values are proteins of a knowledge base.
+    """
     if Path(path).is_dir():
-        return read_folder(Path(path), options)
-    sample = Sample(Text.open(path, options.sheet))
-    return recognise(sample, options).read(sample, options)
+        return _corrected(read_folder(Path(path), options), Path(path), options)
+    return read_sample(Sample(Text.open(path, options.sheet), known), options)
+
+
+def read_sample(sample: Sample, options: ReadOptions) -> Source:
+    return _corrected(recognise(sample, options).read(sample, options), sample.path, options)
+
+
+def _corrected(source: Source, path: Path, options: ReadOptions) -> Source:
+    if not options.correct:
+        return source
+    columns = [(table, column) for name, table in source.tables.items() for column in PROTEIN_COLUMNS.get(name, ())]
+    meant = options.corrections(path, {name for table, column in columns for name in table[column].unique()})
+    for table, column in columns:
+        table[column] = table[column].replace(meant)
+    source.notes.append(f"Corrected as asked: {', '.join(f'{name} to {new}' for name, new in meant.items())}.")
+    return source
+
+
+@contextmanager
+def without_options() -> Iterator[None]:
+    """Around the reading of a file that a command has no options for, so that a refusal advises none."""
+    try:
+        yield
+    except InputError as error:
+        if not (advice := re.search(r": [^:]*--[a-z]", error.cause)):
+            raise
+        cause = (
+            f"{error.cause[: advice.start()]}: no option applies to this file, so save only the sheet and the columns "
+            "that are meant, under a header such as `protein`, `protein, GO` or `protein1, protein2, score`"
+        )
+        raise InputError(error.file, cause, error.line) from error
 
 
 def read_ontology(path: str | PathLike[str]) -> "Ontology":

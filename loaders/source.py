@@ -37,8 +37,12 @@ ROLES = (
     "description",  # what it is, in words
 )
 
-SET_KINDS = (
+COMPLEX_KINDS = (
     "complex",  # a curated complex
+    "predicted_complex",  # one from a map such as hu.MAP: it names no other, and none is judged by it
+)
+SET_KINDS = (
+    *COMPLEX_KINDS,
     "gene_set",  # a pathway, signature or plain list, such as essential genes
     "label",  # a function category, such as a FunCat code
     "domain",  # a protein domain, such as a Pfam family

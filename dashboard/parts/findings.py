@@ -94,7 +94,11 @@ def tabulate(site: Site, analysis: Analysis) -> None:
 
     text.section("Identifiers")
     columns = {"identifier": Column("As written"), "status": table.STATUS, "name": table.PROTEIN}
-    columns |= {"description": table.DESCRIPTION, "candidates": Column("Candidates")}
+    columns |= {
+        "alias": Column("Through the alias"),
+        "description": table.DESCRIPTION,
+        "candidates": Column("Candidates"),
+    }
     table.show(analysis.unmatched_first, "hit identifiers", columns, rows=5)
 
     text.section("Methods")

@@ -11,6 +11,7 @@ import streamlit as st
 from markupsafe import Markup, escape
 
 from kb.graph.catalog import Run
+from kb.store.search import Protein
 
 
 def link(label: object, page: str, **parameters: object) -> Markup:
@@ -90,6 +91,13 @@ def cards(entries: Iterable[tuple[Markup, object]]) -> None:
 def stale(*runs: Run | str) -> None:
     if names := [run if isinstance(run, str) else run.id for run in runs if isinstance(run, str) or run.stale]:
         notice(f"The data have changed since {', '.join(names)} ran.", link("See the runs", "runs"), kind="warning")
+
+
+def match_remarks(*proteins: Protein) -> None:
+    """Where a typed name is only an alias, say so, and offer the search for what else it could mean."""
+    for protein in proteins:
+        if protein.remark:
+            notice(protein.remark, link("Find another", "search", q=protein.alias or protein.name, all=1))
 
 
 def words(identifier: str | None) -> str:

@@ -50,6 +50,11 @@ def saved(uploads: Sequence[Upload]) -> Iterator[list[Path]]:
             raise KbError(str(error).replace(str(Path(folder, "_"))[:-1], "")) from error
 
 
+def items(typed: str) -> list[str]:
+    """The values of a repeatable option, which share one field."""
+    return [item.strip() for item in typed.split(";") if item.strip()]
+
+
 def table_options(key: str) -> dict[str, Any]:
     """Fields of ReadOptions for a table of hits. Messages name the command's flags, so the labels do too."""
 
@@ -58,7 +63,7 @@ def table_options(key: str) -> dict[str, Any]:
 
     tests = field("Keep rows (`--where`)", "where", "padj<0.05; log2FC>1") or ""
     return {
-        "where": [test.strip() for test in tests.split(";") if test.strip()],
+        "where": items(tests),
         "id_column": field("Column of identifiers (`--id-column`)", "id_column", "recognised"),
         "value": field("Column of values (`--value`)", "value", "log2FC"),
         "sheet": field("Worksheet (`--sheet`)", "sheet", "the only one"),

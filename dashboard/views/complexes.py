@@ -16,7 +16,8 @@ MEANINGS = "Known: it matches a curated complex. Extended: it does, and adds mem
 
 def show(site: Site) -> None:
     runs = [run.id for run in reversed(site.catalog.runs.values()) if run.kind == "complexes"]
-    sources = runs + [dataset.name for dataset in site.catalog.holding("complex")]
+    maps = [dataset.name for dataset in site.catalog.holding("predicted_complex")]
+    sources = runs + [dataset.name for dataset in site.catalog.holding("complex")] + maps
     if not sources:
         text.heading("Complexes")
         step = text.link("Predict them", "runs", start="complexes")
@@ -31,7 +32,8 @@ def show(site: Site) -> None:
         shown = _filtered(everything)
     with heading:
         against = run and run.summary.get("matched_against")
-        about = [f"{run.method} on {run.selection}", against and f"matched against {against}"] if run else ["curated"]
+        loaded = "predicted by its authors, not curated" if source in maps else "curated"
+        about = [f"{run.method} on {run.selection}", against and f"matched against {against}"] if run else [loaded]
         text.heading("Complexes", f"{len(shown):,} of {len(everything):,}", about)
         if run:
             text.stale(run)

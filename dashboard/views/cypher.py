@@ -60,6 +60,8 @@ def _fill_in(site: Site, query: Query) -> bool:
     try:
         given = {name: value for name, value in values.items() if value}
         st.session_state["query"] = site.kb.queries.text(query.name, **given)
+        for remark in site.kb.queries.remarks(query.name, **given):
+            text.notice(remark, kind="warning")
     except KbError as error:
         text.problem(error)
         return False

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from kb.dashboard.parts import findings, text, uploads
@@ -42,7 +43,8 @@ class Request:
         selection = Selection(taxon=self.options.taxon, min_weight=self.min_weight, physical=self.physical)
         how = (self.options, selection, self.bait or None)
         if isinstance(self.source, str):
-            return site.kb.analyze(parse_hits(self.source, self.options), *how, corrections=self.fixes)
+            hits = parse_hits(self.source, self.options, site.kb.known_names)
+            return site.kb.analyze(hits, *how, corrections=self.fixes)
         with uploads.saved([self.source]) as (path,):
             return site.kb.analyze(path, *how, corrections=self.fixes)
 
@@ -122,7 +124,8 @@ def _take_source() -> None:
 
 def _fix_identifiers(site: Site, request: Request, analysis: Analysis) -> None:
     rows = analysis.identifiers.drop_duplicates("identifier")
-    rows = rows[rows["status"].isin(TO_FIX) | rows["identifier"].isin(request.fixes)]
+    rows = rows[rows["status"].isin(TO_FIX) | rows["alias"].notna() | rows["identifier"].isin(request.fixes)]
+    rows = rows.sort_values("alias", key=pd.Series.notna, kind="stable")
     if rows.empty:
         text.notice("Every identifier matched a protein.", kind="good")
         return
@@ -144,7 +147,8 @@ def _fix_identifiers(site: Site, request: Request, analysis: Analysis) -> None:
         key = f"fix_{row.identifier}"
         st.session_state[key] = fixed
         with st.container(gap="xxsmall"):
-            text.paragraph(row.identifier, text.badge(row.status))
+            by_alias = pd.notna(row.alias) and row.status == "matched"
+            text.paragraph(row.identifier, text.badge(f"alias of {row.name}" if by_alias else row.status))
             st.selectbox(
                 "The protein that is meant",
                 labels,

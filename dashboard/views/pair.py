@@ -35,6 +35,7 @@ def show(site: Site) -> None:
         ends = (report.a, report.b)
         about = [text.joined([text.link(end.name, "protein", id=end.id), end.description], " ") for end in ends]
         text.heading(f"{report.a.name} and {report.b.name}", facts=about)
+        text.match_remarks(*ends)
     _report(report)
 
 

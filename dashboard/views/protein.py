@@ -37,6 +37,7 @@ def show(site: Site) -> None:
         text.paragraph(text.joined(text.link(name, "protein", id=name) for name in error.candidates))
         return
     text.heading(report.name, report.description, _facts(report))
+    text.match_remarks(report)
     text.stale(*report.stale_runs)
     tabs = {"Interactions": _interactions, "Functions": _functions, "Complexes": _complexes, "Structure": _structure}
     for tab, fill in zip(st.tabs(list(tabs), key="tab", on_change="rerun"), tabs.values(), strict=True):

@@ -1,5 +1,7 @@
 """Load files, read what became of their rows, and drop datasets."""
 
+from typing import Any
+
 import streamlit as st
 
 from kb.api.datasets import LoadReport
@@ -36,12 +38,17 @@ def _form(site: Site) -> None:
             with left:
                 name = st.text_input("Name (`--name`)", placeholder="the file's").strip() or None
                 known = sorted(format.name for format in formats())
-                options = {
+                options: dict[str, Any] = {
                     "format": st.selectbox("Format (`--format`)", known, index=None, placeholder="recognised"),
                     "min_score": st.number_input("Least score (`--min-score`)", 0.0, value=None),
                     "weight_column": st.text_input("Column of weights (`--weight-column`)").strip() or None,
                 }
                 replace = st.checkbox("Replace a dataset of the same name (`--replace`)")
+                force = st.checkbox("Load even if rows of other datasets become unusable (`--force`)")
+                wanted = st.text_input(
+                    "Read names as these proteins (`--correct`)", placeholder="CBP=CREBBP; p21=CDKN1A"
+                )
+                options["correct"] = uploads.items(wanted)
             with right:
                 options |= uploads.table_options("load")
         if not st.form_submit_button("Load", type="primary"):
@@ -53,7 +60,7 @@ def _form(site: Site) -> None:
 
     def work(kb: KnowledgeBase) -> list[LoadReport]:
         with uploads.saved(chosen) as paths:
-            return kb.load(*paths, name=name, replace=replace, **options)
+            return kb.load(*paths, name=name, replace=replace, force=force, **options)
 
     jobs.start(site, "load", work)
 
@@ -66,6 +73,11 @@ def _report(site: Site, report: LoadReport, place: int) -> None:
     text.section(dataset.name, f"{report.outcome}: {dataset.format}, {organism_label(dataset.taxon)}")
     counts = {"rows read": dataset.rows, "stored": dataset.stored, "merged": dataset.merged}
     text.tiles(counts | {"skipped": sum(dataset.skipped.values()), "proteins": dataset.proteins})
-    if remarks := [f"Skipped {count:,}: {reason}" for reason, count in dataset.skipped.items()] + dataset.notes:
+    if remarks := dataset.notes + [f"Skipped {count:,}: {reason}" for reason, count in dataset.skipped.items()]:
         text.notice("\n".join(remarks))
+    if report.costs:
+        text.notice("\n".join(report.costs), kind="warning")
+    if dataset.alias_note:
+        columns = {"written": table.Column("Alias"), "name": table.PROTEIN, "description": table.DESCRIPTION}
+        table.show(site.recall(site.kb.alias_matches, dataset.name), f"aliases {place + 1}", columns, rows=5)
     table.show(site.recall(site.kb.skipped_rows, dataset.name), f"skipped rows {place + 1}", rows=5)

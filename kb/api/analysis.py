@@ -12,7 +12,7 @@ import pandas as pd
 from kb import __version__
 from kb.api.complexes_inputs import curated, symbols
 from kb.api.datasets import checksum
-from kb.api.identify import remarks_on
+from kb.api.identify import remarks_on, remarks_on_matches
 from kb.complexes.description import renamed
 from kb.enrichment import Enricher
 from kb.errors import KbError
@@ -24,6 +24,7 @@ from kb.organisms import organism_label
 from kb.report.analysis import BAIT_KNOWN, BAIT_NEW, KNOWN, Analysis
 from kb.report.complexes import MAX_FDR, found_complexes, groups_of
 from kb.report.layout import layout
+from kb.report.methods import choice_of_hits
 from kb.selection import Selection
 from kb.sets import ProteinSets
 from kb.store import pull
@@ -32,7 +33,6 @@ from kb.wording import first_few
 if TYPE_CHECKING:
     from kb.knowledge_base import KnowledgeBase
 
-HUMAN = 9606
 ENRICHMENT_COLUMNS = ["term", "name", "aspect", "count", "term_size", "fold", "p", "fdr", "similar", "proteins"]
 
 
@@ -45,24 +45,40 @@ def analyze(
     seed: int,
     corrections: Mapping[str, str],
 ) -> Analysis:
+    known = kb.known_names
     if isinstance(source, str | PathLike):
-        hits, title, digest = read_hits(source, options), Path(source).name, checksum(Path(source))
+        hits, title, digest = read_hits(source, options, known), Path(source).name, checksum(Path(source))
     else:
-        hits, title, digest = source if isinstance(source, Hits) else given_hits(source, options), "Hit list", ""
-    hits = _corrected(hits, corrections)
-    return kb.store.consistent(lambda: _Analyst(kb, hits, selection, digest).analysis(title, bait, seed))
+        hits, title, digest = source if isinstance(source, Hits) else given_hits(source, options, known), "Hit list", ""
+    hits = hits.corrected(corrections)
+
+    def work() -> Analysis:
+        own, chosen = _of_bait(kb, hits, bait, selection.taxon)
+        return _Analyst(kb, own, selection, digest).analysis(title, chosen, seed)
+
+    return kb.store.consistent(work)
 
 
-def _corrected(hits: Hits, corrections: Mapping[str, str]) -> Hits:
-    rows = hits.table[["identifier", "candidates"]].itertuples(index=False)
-    names = [[corrections[written]] if written in corrections else candidates for written, candidates in rows]
-    return replace(hits, table=hits.table.assign(candidates=pd.Series(names, hits.table.index, object)))
+def _of_bait(kb: "KnowledgeBase", hits: Hits, bait: str | None, taxon: int | None) -> tuple[Hits, str | None]:
+    """Where a table names each row's bait, the hits of the chosen one; and the bait, unless the rows name it."""
+    labels = hits.table["bait"][hits.table["bait"] != ""].unique().tolist()
+    if not bait or not labels:
+        return hits, bait
+    chosen = [label for label in labels if label.lower() == bait.strip().lower()]
+    if not chosen:
+        wanted, *named = kb.identify([bait, *labels], taxon)["id"].fillna("")
+        chosen = [label for label, protein in zip(labels, named, strict=True) if wanted and protein == wanted]
+    if not chosen:
+        raise KbError(f"no hit has the bait {bait!r}; the baits with hits are {first_few(sorted(labels), 50)}")
+    own = hits.table["bait"].isin(chosen)
+    others = {"prey of another bait": int((~own).sum())} if not own.all() else {}
+    return replace(hits, table=hits.table[own].reset_index(drop=True), filtered=hits.filtered | others), None
 
 
 class _Analyst:
     def __init__(self, kb: "KnowledgeBase", hits: Hits, selection: Selection, digest: str) -> None:
         self.kb, self.hits, self.catalog = kb, hits, kb.store.catalog()
-        self.notes = remarks_on(hits)
+        self.notes, self.baits = remarks_on(hits), list[str]()
         self.identifiers = self._identify(selection.taxon)
         self.matched = self.identifiers[self.identifiers["status"] == "matched"]
         self.taxon = int(self.matched["taxon"].fillna(0).iloc[0])
@@ -117,8 +133,7 @@ class _Analyst:
         if taxa.empty:
             raise KbError(_why_no_hits(table))
         table.loc[taxa.index[taxa != taxa.mode().iloc[0]], "status"] = "other organism"
-        if taxon is None and taxa.mode().iloc[0] == HUMAN and _in_rodent_case(table[table["status"] == "matched"]):
-            self.notes.append("The hits are written as mouse or rat symbols, but were taken as the human genes.")
+        self.notes += remarks_on_matches(table)
         return table
 
     def _without_own_file(self, selection: Selection, digest: str) -> Selection:
@@ -167,11 +182,17 @@ class _Analyst:
     def _bait_prey_pairs(self, bait: str | None) -> pd.DataFrame:
         pairs = self.matched[["bait", "id"]].rename(columns={"id": "b"})
         if bait:
-            pairs["a"] = self.kb.protein(bait, self.taxon).id
+            protein = self.kb.protein(bait, self.taxon)
+            pairs["a"], self.baits = protein.id, [protein.name]
+            self.notes += [protein.remark] if protein.remark else []
         else:
             baits = self.kb.identify(pairs.loc[pairs["bait"] != "", "bait"].unique(), self.taxon)
             if unknown := baits.loc[baits["id"].isna(), "identifier"].tolist():
                 self.notes.append(f"These baits name no single protein, and have no edges: {', '.join(unknown)}.")
+            self.baits = baits["identifier"].tolist()
+            self.notes += [
+                f"The bait {row.alias} was taken as {row.name}." for row in baits.dropna(subset="alias").itertuples()
+            ]
             pairs["a"] = pairs["bait"].map(baits.set_index("identifier")["id"])
         return pairs.dropna(subset="a")[["a", "b"]].astype("str")
 
@@ -189,13 +210,18 @@ class _Analyst:
     def _methods(self, reference: str, complex_run: Run | None, function_run: Run | None, seed: int) -> str:
         sentences = [
             f"Hits were analysed with ppikb {__version__}: {len(self.matched):,} of {len(self.identifiers):,} mapped "
-            f"to {len(self.values):,} proteins of {organism_label(self.taxon)}."
+            f"to {len(self.values):,} proteins of {organism_label(self.taxon)}.",
+            *choice_of_hits(self.hits, self.identifiers, self.baits),
         ]
         if self.has_network:
             chosen = replace(self.selection, datasets=(), taxon=None)
             limits = str(chosen).partition(", ")[2]
             sources = _cited(self.catalog, self.selection, "interactions")
-            sentences.append(f"Known interactions came from {sources}{f' ({limits})' * bool(limits)}.")
+            sentences.append(
+                f"Known interactions came from {sources} ({limits})."
+                if limits
+                else f"Known interactions came from {sources}."
+            )
         tested = [f"complexes from {_cited(self.catalog, self.selection, 'complex') or reference}"] * bool(reference)
         if complex_run:
             tested.append(f"complexes predicted by {_run_text(complex_run)}")
@@ -209,22 +235,23 @@ class _Analyst:
                 f"Over-representation against {self.background_text} was tested by the hypergeometric test with "
                 f"Benjamini-Hochberg correction (FDR {MAX_FDR}) for: {'; '.join(tested)}."
             )
+            if untested := len(self.values.index.difference(self.background)):
+                sentences.append(f"Hits outside that background ({untested:,}) were not tested.")
         if function_run:
             sentences.append(f"Functions were predicted by {_run_text(function_run)}.")
         return " ".join([*sentences, f"The network was laid out with seed {seed}."])
-
-
-def _in_rodent_case(matched: pd.DataFrame) -> bool:
-    written, symbols = matched["identifier"], matched["name"]
-    return ((written == symbols.str.capitalize()) & (written != symbols)).mean() > 0.8
 
 
 def _why_no_hits(identifiers: pd.DataFrame) -> str:
     if identifiers.empty:
         return "there are no hits: no row passes the filters"
     examples = first_few(identifiers["identifier"], 3)
-    if (identifiers["status"] == "ambiguous").any():
-        return f"no hit names one protein ({examples}), as some name several: choose the organism with --taxon"
+    if len(unclear := identifiers[identifiers["status"] == "ambiguous"]):
+        name, choices = unclear[["identifier", "candidates"]].iloc[0]
+        return (
+            f"no hit names one protein ({examples}); {name} could be {first_few(choices, 4)}: "
+            "choose with --correct NAME=ID, or the organism with --taxon"
+        )
     return (
         f"no hit names a protein of the knowledge base ({examples}): "
         "load this organism, or a table with this kind of identifier, such as its GAF"

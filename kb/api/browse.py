@@ -60,9 +60,9 @@ class Browse:
         return self.kb.store.frame("browse.curated", dataset=dataset)
 
     def meanings(self, identifier: str, taxon: int | None = None, limit: int = 6) -> list[Protein]:
-        """What an ambiguous identifier names, or what an unknown one may be a slip for."""
+        """What an ambiguous identifier names, or what any other may be a slip for."""
         (named,) = search.candidates(self.kb.store, [identifier], taxon)
-        return named or search.similar(self.kb.store, identifier, taxon, limit)
+        return named if len(named) > 1 else search.similar(self.kb.store, identifier, taxon, limit) or named
 
     def example_hits(self) -> str:
         """A hit list to try, as text, that suits what is loaded; its values are made up."""

@@ -29,7 +29,7 @@ def search(store: Store, text: str, limit: int) -> Matches:
     (exact,) = candidates(store, [text])
     terms, complexes = _terms(store, text), _complexes(store)
     named_complexes = complexes[(complexes["id"] == text) | (complexes["accession"] == text)]
-    identified = [("protein", protein.id) for protein in exact]
+    identified = [("protein", protein.alias or protein.id) for protein in exact]  # whose page says that it is an alias
     identified += [("term", term) for term in terms["id"]] + [("complex", found) for found in named_complexes["id"]]
 
     if ontology := pull.ontology(store):

@@ -41,7 +41,7 @@ class Change:
             facts.append(f"{new.proteins:,} proteins ({new.proteins - old.proteins:+,})")
         if new.release != old.release:
             facts.insert(0, f"release {old.release or 'unknown'} -> {new.release or 'unknown'}")
-        return f"{new.name}: updated; {', '.join(facts)}"
+        return "\n  ".join([f"{new.name}: updated; {', '.join(facts)}", *self.report.costs])
 
     def describe(self) -> dict[str, Any]:
         before = self.before.describe() if self.before and self.report.outcome != "unchanged" else None
@@ -75,8 +75,13 @@ class Build:
     def __init__(self, kb: "KnowledgeBase") -> None:
         self.kb = kb
 
-    def organism(self, organism: str | int, skip: Collection[str] = (), replace: bool = False) -> BuildReport:
-        """Download and load every source but those in `skip`. `replace` allows overwriting datasets of the user's."""
+    def organism(
+        self, organism: str | int, skip: Collection[str] = (), replace: bool = False, force: bool = False
+    ) -> BuildReport:
+        """Download and load every source but those in `skip`.
+
+        `replace` allows overwriting datasets of the user's, and `force` making some of their rows unusable.
+        """
         chosen, sources = organism_of(parse_organism(organism)), _without(skip)
         if not chosen.taxon:
             raise KbError("0 is no organism's taxon")
@@ -91,9 +96,9 @@ class Build:
                     if not replace and file.file.name in loaded:
                         _require_ours(loaded[file.file.name], source)
                 wanted += files
-            return self._load(wanted, downloads, not_covered)
+            return self._load(wanted, downloads, not_covered, force)
 
-    def update(self, skip: Collection[str] = ()) -> BuildReport:
+    def update(self, skip: Collection[str] = (), force: bool = False) -> BuildReport:
         """Ask the sites for newer releases of the datasets that `organism` loaded, and load those."""
         sources = _without(skip)
         built = {dataset.name: dataset.origin.split()[1:] for dataset in self.kb.datasets() if _is_built(dataset)}
@@ -106,9 +111,9 @@ class Build:
                     wanted += _fetch(source, organism_of(taxon), downloads, optional=False)
             # What the user has dropped stays dropped, and organisms share the ontology.
             once = {one.file.name: one for one in wanted if one.file.name in built}
-            return self._load(list(once.values()), downloads, [])
+            return self._load(list(once.values()), downloads, [], force)
 
-    def _load(self, wanted: list[_Wanted], downloads: Downloads, not_covered: list[str]) -> BuildReport:
+    def _load(self, wanted: list[_Wanted], downloads: Downloads, not_covered: list[str], force: bool) -> BuildReport:
         before = self.kb.store.catalog()
         names = {one.file.name for one in wanted}
         superseded = [file.name for file in starter.FILES if file.superseded_by in names]
@@ -118,7 +123,7 @@ class Build:
             if dataset.name in superseded and dataset.origin == starter.ORIGIN
         ]
         try:
-            reports = load(self.kb.store, [one.request() for one in wanted], replace=True, drop=dropped)
+            reports = load(self.kb.store, [one.request() for one in wanted], replace=True, drop=dropped, force=force)
         except InputError as error:
             for one in wanted:
                 if Path(error.file) == one.file.path:

@@ -1,7 +1,7 @@
 """GO enrichment of a user's sets, from the knowledge base or from files alone."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,8 +13,12 @@ from kb.complexes.description import renamed
 from kb.enrichment import Enricher
 from kb.errors import KbError
 from kb.graph.catalog import Run
+from kb.loaders.hits import hits_of
 from kb.loaders.options import DEFAULTS, ReadOptions
-from kb.loaders.protein_sets import read_set_source
+from kb.loaders.parsing.sample import Known, Sample
+from kb.loaders.parsing.text import Text
+from kb.loaders.protein_sets import format_for_sets
+from kb.loaders.readers import saint
 from kb.progress import Progress, silent
 from kb.selection import Selection
 from kb.sets import ProteinSets
@@ -38,6 +42,7 @@ class EnrichmentReport:
     terms_tested: int
     outside: list[str]  # members that the background lacks, and that were left out
     caution: str = ""
+    notes: list[str] = field(default_factory=list)  # how the files were read, and what was left out of them
 
     def __repr__(self) -> str:
         return f"<EnrichmentReport: {len(self.terms):,} terms for {len(self.sets):,} sets, against {self.background}>"
@@ -57,9 +62,10 @@ def enrich_files(
     """With no database: `go` is the ontology, the annotations and any identifier tables. The background is a file of
     proteins, else the network's, else every annotated one."""
     listed = None if background in (None, ANNOTATED) else background
+    remarks = _Remarks(progress)
     whole = _whole_table(sets, background, options)
     reading = {sets: whole or options}
-    files = Files(network, [sets, listed], go, ReadOptions(taxon=options.taxon), progress, reading, selection)
+    files = Files(network, [sets, listed], go, ReadOptions(taxon=options.taxon), remarks, reading, selection)
     assert files.annotations is not None
     if whole:
         proteins, described = files.sets(sets).proteins(), _DETECTED
@@ -70,7 +76,8 @@ def enrich_files(
     else:
         proteins, described = files.annotations.table["protein"].unique().tolist(), "all annotated proteins"
     tested = files.sets(sets, options if whole else None)
-    return _report(tested, Enricher(files.annotations, proteins), described, files.symbols, max_fdr, every)
+    report = _report(tested, Enricher(files.annotations, proteins), described, files.symbols, max_fdr, every)
+    return replace(report, notes=remarks.said)
 
 
 def enrichment_report(
@@ -103,8 +110,9 @@ def enrichment_report(
     if (annotations := pull.annotations(store, taxon)) is None:
         raise KbError("no GO annotations are loaded for this organism")
 
-    if whole := not run and _whole_table(sets, background, options):
-        proteins, unmatched = inputs.identified(kb, sets, taxon, options=whole)
+    remarks = _Remarks(kb.progress)
+    if whole := not run and _whole_table(sets, background, options, kb.known_names):
+        proteins, unmatched = inputs.identified(kb, sets, taxon, options=whole, progress=silent)
         enricher, described = Enricher(annotations, set(proteins.proteins()) - set(unmatched)), _DETECTED
     elif background is None and run and selection == Selection():
         enricher, described = Enricher(annotations, inputs.network_of(kb, run).proteins), "the network's proteins"
@@ -115,20 +123,38 @@ def enrichment_report(
         enricher, described = Enricher(annotations, annotations.table["protein"].unique()), "all annotated proteins"
     else:
         listed = background if isinstance(background, str | PathLike) else ProteinSets.of([background])
-        proteins, unmatched = inputs.identified(kb, listed, taxon)
+        proteins, unmatched = inputs.identified(kb, listed, taxon, progress=remarks)
         enricher, described = Enricher(annotations, set(proteins.proteins()) - set(unmatched)), "the given proteins"
 
-    tested = kb.complexes.sets(run) if run else inputs.identified(kb, sets, taxon, options=options)[0]
+    tested = kb.complexes.sets(run) if run else inputs.identified(kb, sets, taxon, options=options, progress=remarks)[0]
     caution = kb.complexes.caution(run) if run else ""
-    return _report(tested, enricher, described, inputs.symbols(kb), max_fdr, every, caution)
+    return replace(
+        _report(tested, enricher, described, inputs.symbols(kb), max_fdr, every, caution), notes=remarks.said
+    )
 
 
-def _whole_table(sets: File | ProteinSets, background: object, options: ReadOptions) -> ReadOptions | None:
-    """How to read all of a table whose hits `where` chooses: as in `analyze`, those rows are the background."""
-    if background is not None or not options.where or isinstance(sets, ProteinSets):
+class _Remarks:
+    """Passes remarks on as progress, and keeps them for the report."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self.said = progress, list[str]()
+
+    def __call__(self, message: str, fraction: float | None = None) -> None:
+        self.said.append(message)
+        self._progress(message, fraction)
+
+
+def _whole_table(
+    sets: File | ProteinSets, background: object, options: ReadOptions, known: Known | None = None
+) -> ReadOptions | None:
+    """How to read all of a table in which a condition chooses the hits, if `analyze` takes it as the background."""
+    if background is not None or isinstance(sets, ProteinSets):
         return None
-    whole = replace(options, where=())
-    return whole if read_set_source(sets, whole).format in ("list", "maxquant") else None
+    sample = Sample(Text.open(sets, options.sheet), known)
+    if not (options.where or saint.recognise(sample)) or format_for_sets(sample, options) not in ("list", "maxquant"):
+        return None
+    hits = hits_of(sample, options)
+    return None if hits.detected is None else replace(options, where=(), max_bfdr=1)
 
 
 def _report(

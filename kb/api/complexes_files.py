@@ -1,6 +1,7 @@
 """Predicting and judging complexes from files alone, with no database."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -17,7 +18,7 @@ from kb.errors import InputError, KbError
 from kb.loaders.identity.keys import parse
 from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.protein_sets import read_set_source, sets_of
-from kb.loaders.read import read_file
+from kb.loaders.read import read_file, without_options
 from kb.loaders.source import Source
 from kb.network import Network
 from kb.ontology import Ontology
@@ -39,6 +40,7 @@ class Files:
 
     Identifiers are resolved across the files as a load would resolve them, and each protein of the network keeps the
     spelling that it has there. `options` are for the network, and `set_options` for single files of sets.
+    `network_has_options` says whether a refusal may advise the options for reading an edge list.
     """
 
     def __init__(
@@ -50,6 +52,7 @@ class Files:
         progress: Progress = silent,
         set_options: Mapping[File, ReadOptions] | None = None,
         selection: Selection | None = None,
+        network_has_options: bool = False,
     ) -> None:
         self.taxon, self.progress = options.taxon, progress
         shared = ReadOptions(taxon=options.taxon)
@@ -57,24 +60,21 @@ class Files:
         self._network_file = None if network is None else f"network {network}"
         self.network: Network | None = None
         if network is not None:
-            source = self._keep(network, read_file(network, options), self._network_file)
+            with nullcontext() if network_has_options else without_options():
+                source = self._keep(network, read_file(network, options), self._network_file)
             self.network = _network_of(network, source, selection or Selection())
         for path in filter(None, sets):
-            self._keep(path, read_set_source(path, (set_options or {}).get(path, shared)))
-        for path in go:
-            self._keep(path, read_file(path, shared))
+            own = (set_options or {}).get(path)
+            with nullcontext() if own else without_options():
+                self._keep(path, read_set_source(path, own or shared))
+        with without_options():
+            for path in go:
+                self._keep(path, read_file(path, shared))
         self._go = list(dict.fromkeys(map(str, go)))
 
     def _keep(self, path: File, source: Source, name: str | None = None) -> Source:
         self._sources[name or str(path)] = source
-        skipped = source.skipped.groupby("reason")["line"].agg(["size", "min"])
-        if "terms" not in source.tables and "annotations" not in source.tables:
-            for remark in source.notes:
-                self.progress(f"{path}: {remark}", None)
-            for reason, count, line in skipped.itertuples():
-                self.progress(f"{path}: skipped {count:,}, the first on line {line}: {reason}", None)
-            for reason, count in source.filtered.items():
-                self.progress(f"{path}: left out {count:,}: {reason}", None)
+        note_reading(str(path), source, self.progress)
         return source
 
     def sets(self, path: File, narrower: ReadOptions | None = None) -> ProteinSets:
@@ -86,6 +86,8 @@ class Files:
     def annotations(self) -> Annotations | None:
         if not self._go:
             return None
+        from kb.graph.datasets import UNKNOWN_TERM
+
         holding = {table: [name for name in self._go if table in self._sources[name].tables] for table in _GO_TABLES}
         if len(holding["terms"]) != 1 or not holding["annotations"]:
             raise KbError("--go needs one ontology (OBO) and annotations (such as a GAF): give it once for each file")
@@ -94,6 +96,12 @@ class Files:
             self._sources[name].tables["annotations"].rename(columns={"protein": "written"}).merge(self._mappings[name])
             for name in holding["annotations"]
         ]
+        for name, kept in zip(holding["annotations"], rows, strict=True):
+            read = self._sources[name].tables["annotations"]
+            unclear = read.loc[~read["protein"].isin(kept["written"]), "protein"].unique().tolist()
+            note_unmatched(name, unclear, "name several genes, and their rows were skipped", self.progress)
+            if len(unknown := kept["term"][ontology.positions(kept["term"]) < 0]):
+                self.progress(f"{name}: skipped {len(unknown):,}, such as {unknown.iloc[0]}: {UNKNOWN_TERM}", None)
         return Annotations.of(pd.concat(rows, ignore_index=True), ontology)
 
     def reference(self, path: File | None) -> Reference | None:
@@ -127,7 +135,7 @@ class Files:
     def _resolved(self) -> tuple[dict[str, pd.DataFrame], dict[str, str]]:
         """For each file the `protein` that a `written` identifier names, and the symbols."""
         from kb.loaders.identity.mentions import mentions_in
-        from kb.loaders.identity.resolve import AMBIGUOUS, UNIQUE, resolve
+        from kb.loaders.identity.resolve import AMBIGUOUS, UNIQUE, alias_note, resolve
 
         found = resolve([mentions_in(source, name, self.taxon or 0) for name, source in self._sources.items()])
         own = pd.DataFrame({"written": [], "protein": []}, dtype="str")
@@ -135,8 +143,10 @@ class Files:
             own = found.mappings[self._network_file]
             own = own[own["written"].isin(self.network.index) & (own["match"] == UNIQUE)]
         spelled = own.drop_duplicates("protein").set_index("protein")["written"]
-        mappings = {}
+        mappings, names = {}, found.proteins.set_index("id")["name"]
         for name, rows in found.mappings.items():
+            if note := alias_note(found.by_alias[name], names):
+                self.progress(f"{name}: {note}", None)
             verbatim = rows["written"].isin([] if self.network is None else self.network.index)
             proteins = rows["written"].where(
                 verbatim, rows["protein"].map(spelled).astype("str").fillna(rows["protein"])
@@ -225,6 +235,18 @@ def labels(names: Sequence[str]) -> list[str]:
     """Paths as their file names, where those tell them apart."""
     short = [Path(name).name for name in names]
     return short if len(set(short)) == len(set(names)) else list(names)
+
+
+def note_reading(origin: str, source: Source, progress: Progress) -> None:
+    """How a file was read, and the rows that were left out. An ontology's obsolete terms are no news."""
+    if "terms" in source.tables:
+        return
+    for remark in source.notes:
+        progress(f"{origin}: {remark}", None)
+    for reason, count, line in source.skipped.groupby("reason")["line"].agg(["size", "min"]).itertuples():
+        progress(f"{origin}: skipped {count:,}, the first on line {line}: {reason}", None)
+    for reason, count in source.filtered.items():
+        progress(f"{origin}: left out {count:,}: {reason}", None)
 
 
 def note_unmatched(origin: str, identifiers: Sequence[str], cause: str, progress: Progress) -> None:

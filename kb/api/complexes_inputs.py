@@ -1,11 +1,13 @@
 """What judging complexes needs from the knowledge base: references, runs, and files under its protein ids."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kb.api import complexes_stored as stored
-from kb.api.complexes_files import File, labels, note_unmatched, respelled
+from kb.api.complexes_files import File, labels, note_reading, note_unmatched, respelled
+from kb.api.identify import remarks_on_matches
 from kb.api.run_choice import with_caveats
 from kb.complexes.comparison import Comparison, Prediction
 from kb.complexes.matching import Reference, go_complexes
@@ -13,11 +15,13 @@ from kb.errors import KbError, NotFoundError
 from kb.graph.catalog import Run
 from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.protein_sets import read_set_source, sets_of
+from kb.loaders.read import without_options
 from kb.loaders.source import SET_KINDS
 from kb.network import Network
+from kb.progress import Progress
 from kb.selection import Selection
 from kb.sets import ProteinSets
-from kb.store import pull, runs, search
+from kb.store import pull, runs
 
 if TYPE_CHECKING:
     from kb.knowledge_base import KnowledgeBase
@@ -59,23 +63,30 @@ def identified(
     sets: File | ProteinSets,
     taxon: int | None,
     network: Network | None = None,
-    options: ReadOptions = DEFAULTS,
+    options: ReadOptions | None = None,
+    progress: Progress | None = None,
 ) -> tuple[ProteinSets, list[str]]:
-    """Sets by protein id, and the identifiers that name no single protein. Those stay in the sets as they were."""
-    origin, others = "the sets", {}
+    """Sets by protein id, and the identifiers that name no single protein. Those stay in the sets as they were.
+
+    `options` is None for a file that the command has none for. Remarks go to `progress`, or the knowledge base's.
+    """
+    origin, others, progress = "the sets", {}, progress or kb.progress
     if not isinstance(sets, ProteinSets):
-        origin, source = str(sets), read_set_source(sets, options)
+        with without_options() if options is None else nullcontext():
+            origin, source = str(sets), read_set_source(sets, options or DEFAULTS, kb.known_names)
+        note_reading(origin, source, progress)
         sets = sets_of(source)
         if (claims := source.tables.get("identifiers")) is not None:  # CORUM gives several for each subunit
             others = claims[claims["role"].isin(["id", "name"])].groupby("subject")["value"].agg(list).to_dict()
     # The network's own spelling comes first, as another tool's clusters were made from that file.
     ids = {} if network is None else _spelled_ids(kb, network)
-    wanted = [(text, clue) for text in sets.proteins() if text not in ids for clue in [text, *others.get(text, ())]]
-    for (text, _), found in zip(wanted, search.candidates(kb.store, [clue for _, clue in wanted], taxon), strict=True):
-        if len(found) == 1:
-            ids.setdefault(text, found[0].id)
+    wanted = [text for text in sets.proteins() if text not in ids]
+    found = kb.identify(wanted, taxon, [[text, *others.get(text, ())] for text in wanted])
+    ids |= found.dropna(subset="id").set_index("identifier")["id"].to_dict()
     unmatched = [text for text in sets.proteins() if text not in ids]
-    note_unmatched(origin, unmatched, "name no single protein of the knowledge base", kb.progress)
+    for remark in remarks_on_matches(found, advice=options is not None):
+        progress(f"{origin}: {remark}", None)
+    note_unmatched(origin, unmatched, "name no single protein of the knowledge base", progress)
     return respelled(sets, ids), unmatched
 
 

@@ -26,7 +26,7 @@ class DemoReport:
         return sum(dataset.stored for dataset in self.datasets if content in dataset.contents)
 
 
-def load_starter(kb: "KnowledgeBase") -> list[Dataset]:
+def load_starter(kb: "KnowledgeBase", force: bool = False) -> list[Dataset]:
     """In one change. What `ppikb build human` has superseded, and a user's datasets of the same names, are left."""
     loaded = kb.store.catalog().datasets
     requests = [
@@ -34,11 +34,11 @@ def load_starter(kb: "KnowledgeBase") -> list[Dataset]:
         for file in starter.FILES
         if file.superseded_by not in loaded and (file.name not in loaded or loaded[file.name].origin == starter.ORIGIN)
     ]
-    return [report.dataset for report in load(kb.store, requests, replace=True)]
+    return [report.dataset for report in load(kb.store, requests, replace=True, force=force)]
 
 
-def demo(kb: "KnowledgeBase") -> DemoReport:
+def demo(kb: "KnowledgeBase", force: bool = False) -> DemoReport:
     """Load the starter set and predict its complexes. Doing it again changes nothing."""
-    datasets = load_starter(kb)
+    datasets = load_starter(kb, force)
     run = kb.complexes.predict(selection=Selection(taxon=starter.TAXON))
     return DemoReport(datasets, run, kb.complexes.table(run))

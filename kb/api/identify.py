@@ -6,32 +6,35 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from kb.loaders.identity.keys import written_as_rodent
+from kb.organisms import HUMAN
 from kb.store import search
 from kb.store.search import Protein
 from kb.store.store import Store
+from kb.wording import first_few
 
 if TYPE_CHECKING:
     from kb.loaders.hits import Hits
 
 MAX_LISTED = 5  # rows for each reason; the rest are counted
-COLUMNS = ["identifier", "status", "id", "name", "accession", "description", "taxon", "candidates"]
+MAX_NAMED = 12  # of the aliases, and of the ambiguous names
+COLUMNS = ["identifier", "status", "id", "name", "accession", "description", "taxon", "candidates", "alias"]
 
 
 def identify(store: Store, written: Sequence[str], groups: Sequence[Sequence[str]], taxon: int | None) -> pd.DataFrame:
-    """Each group takes the first of its names that finds one protein."""
+    """Each group takes the first of its names that finds one protein, and an alias only if no other does."""
     names = list(dict.fromkeys(name for group in groups for name in group))
     found = dict(zip(names, store.consistent(lambda: _in_one_organism(store, names, taxon)), strict=True))
     rows = []
     for identifier, group in zip(written, groups, strict=True):
         known = [found[name] for name in group if found[name]]
-        proteins = min(known, key=lambda proteins: len(proteins) > 1, default=[])
+        proteins = min(known, key=lambda proteins: (len(proteins) > 1, bool(proteins[0].alias)), default=[])
         if len(proteins) == 1:
             rows.append({"identifier": identifier, "status": "matched", **vars(proteins[0])})
         else:
-            choices = [f"{protein.name} ({protein.id})" for protein in proteins]
             status = "ambiguous" if proteins else "unmatched"
-            rows.append({"identifier": identifier, "status": status, "candidates": choices or None})
-    texts = dict.fromkeys(COLUMNS[:-2], "str")
+            rows.append({"identifier": identifier, "status": status, "candidates": list(map(str, proteins)) or None})
+    texts = {column: "str" for column in COLUMNS if column != "candidates"}
     return pd.DataFrame(rows, columns=COLUMNS).astype(texts | {"taxon": "Int64"})
 
 
@@ -52,3 +55,25 @@ def remarks_on(hits: "Hits") -> list[str]:
     listed = [f"Left out line {line}: {text} ({reason})" for line, reason, text in shown.itertuples(index=False)]
     counts = Counter(hits.filtered) + Counter(hits.skipped["reason"]) - Counter(shown["reason"])
     return [*hits.notes, *listed, *(f"Left out {count:,}: {reason}" for reason, count in counts.items())]
+
+
+def remarks_on_matches(identifiers: pd.DataFrame, advice: bool = True) -> list[str]:
+    """For a table from `identify`: the matches that may not be what was meant, and the names that need a choice."""
+    rows, remarks = identifiers.drop_duplicates("identifier"), []
+    matched = rows[rows["status"] == "matched"]
+    human = matched[matched["taxon"].fillna(0) == HUMAN]
+    recased = (human["identifier"] != human["name"]) & (human["identifier"].str.upper() == human["name"])
+    if recased.any() and written_as_rodent(rows["identifier"].tolist()):
+        remarks.append(
+            "The names look like mouse or rat symbols, but were taken as the human genes of the same symbol, "
+            "and never as an alias. `ppikb build mouse` loads that organism."
+        )
+    if len(aliases := matched.dropna(subset="alias")):
+        pairs = (f"{row.alias} as {row.name}" for row in aliases.itertuples())
+        remarks.append(f"Matched through an alias ({len(aliases):,}): {first_few(pairs, MAX_NAMED)}.")
+    if len(unclear := rows[rows["status"] == "ambiguous"]):
+        choices = (f"{row.identifier} could be {first_few(row.candidates, 4)}" for row in unclear.itertuples())
+        remarks.append(f"Ambiguous, and left out ({len(unclear):,}): {first_few(choices, MAX_NAMED, '; ')}.")
+    if advice and (len(aliases) or len(unclear)):
+        remarks[-1] += " --correct NAME=ID says which protein a name means."
+    return remarks

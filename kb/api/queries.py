@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from kb import query_library
+from kb.api.identify import remarks_on_matches
 from kb.api.run_choice import run_of_kind, with_caveats
 from kb.aspects import parse_aspect
 from kb.errors import KbError, NotFoundError
 from kb.query_library import Parameter, Query
 from kb.selection import ALL_ORGANISMS, parse_taxon
-from kb.store import search, terms
+from kb.store import terms
 
 if TYPE_CHECKING:
     from kb.knowledge_base import KnowledgeBase
@@ -36,18 +37,29 @@ class Queries:
 
     def bind(self, name: str, /, **values: Any) -> dict[str, Any]:
         """The query's Cypher parameters: identifiers resolved, numbers checked and defaults filled in."""
+        parameters, remarks = self._bound(name, values)
+        for remark in remarks:
+            self.kb.progress(remark, None)
+        return parameters
+
+    def remarks(self, name: str, /, **values: Any) -> list[str]:
+        """On the identifiers among the values: those that are aliases, ambiguous or unknown."""
+        return self._bound(name, values)[1]
+
+    def _bound(self, name: str, values: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
         query = query_library.named(name)
         values = {key: value for key, value in values.items() if value is not None}
         query.check(values)
         taxon = parse_taxon(values.get("taxon"))
         binder = _Binder(self.kb, None if taxon == ALL_ORGANISMS else taxon)
-        return {p.name: binder.bind(p, values.get(p.name, p.default)) for p in query.parameters}
+        return {p.name: binder.bind(p, values.get(p.name, p.default)) for p in query.parameters}, binder.remarks
 
 
 class _Binder:
     def __init__(self, kb: "KnowledgeBase", taxon: int | None) -> None:
         self.kb, self.taxon = kb, taxon
         self.protein_taxon: int | None = None  # so that a protein is looked for in a run on its own organism
+        self.remarks: list[str] = []  # on how identifiers were matched
 
     def bind(self, parameter: Parameter, value: Any) -> Any:
         if parameter.kind == "organism":
@@ -73,21 +85,18 @@ class _Binder:
     def protein(self, identifier: str) -> str:
         protein = self.kb.protein(identifier, self.taxon)
         self.protein_taxon = protein.taxon or 0
+        self.remarks += [protein.remark] if protein.remark else []
         return protein.id
 
     def proteins(self, identifiers: Iterable[object]) -> list[str]:
         """A list is still answered if some of it is unknown or ambiguous."""
         names = [str(identifier) for identifier in identifiers]
-        found = search.candidates(self.kb.store, names, self.taxon)
-        ids = sorted({proteins[0].id for proteins in found if len(proteins) == 1})
-        if not ids:
+        found = self.kb.identify(names, self.taxon)
+        if not (ids := sorted(found["id"].dropna().unique())):
             raise NotFoundError("none of the listed identifiers names one protein")
-        for problem, left_out in (
-            ("unknown", [name for name, proteins in zip(names, found, strict=True) if not proteins]),
-            ("ambiguous", [name for name, proteins in zip(names, found, strict=True) if len(proteins) > 1]),
-        ):
-            if left_out:
-                self.kb.progress(f"Left out as {problem}: {', '.join(left_out)}", None)
+        self.remarks += remarks_on_matches(found, advice=False)
+        if unknown := found.loc[found["status"] == "unmatched", "identifier"].tolist():
+            self.remarks.append(f"Left out as unknown: {', '.join(unknown)}")
         return ids
 
     def complex(self, text: str) -> str:

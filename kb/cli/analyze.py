@@ -23,9 +23,12 @@ def analyze(
             "--output", "-o", help="The report (.html), figure (.svg, .pdf, .png) or tables (.xlsx, .json); repeatable."
         ),
     ] = None,
-    bait: Annotated[str | None, typer.Option(help="The protein that pulled the hits down.")] = None,
+    bait: Annotated[
+        str | None,
+        typer.Option(help="The protein that pulled the hits down; in a table of several baits, the one to take."),
+    ] = None,
     seed: options.Seed = 0,
-    reading: Annotated[dict, options.READING.only("id_column", "value", "where", "max_bfdr", "sheet")],
+    reading: Annotated[dict, options.READING.only("id_column", "value", "where", "max_bfdr", "correct", "sheet")],
     selection: options.WholeNetwork,
     as_json: options.Json = False,
 ) -> None:

@@ -24,16 +24,19 @@ def build(
     organism: Annotated[str, typer.Argument(help="yeast, human, mouse, another common name, or an NCBI taxon.")],
     skip: Skip = None,
     replace: Annotated[bool, typer.Option("--replace", help="Overwrite your datasets of the same names.")] = False,
+    force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Download and load an organism: UniProt, STRING, BioGRID, GO, Complex Portal and SIFTS."""
-    _print_report(options.open_kb(context).build.organism(organism, skip or (), replace), as_json)
+    _print_report(options.open_kb(context).build.organism(organism, skip or (), replace, force), as_json)
 
 
 @commands.command()
-def update(context: typer.Context, skip: Skip = None, as_json: options.Json = False) -> None:
+def update(
+    context: typer.Context, skip: Skip = None, force: options.Force = False, as_json: options.Json = False
+) -> None:
     """Load newer releases of what `build` downloaded, and say what changed."""
-    _print_report(options.open_kb(context).build.update(skip or ()), as_json)
+    _print_report(options.open_kb(context).build.update(skip or (), force), as_json)
 
 
 def _print_report(report: "BuildReport", as_json: bool) -> None:

@@ -47,7 +47,10 @@ def complexes(
     reference: Annotated[Path | None, typer.Option(help="Curated complexes to match.", rich_help_panel=_FILES)] = None,
     go: Go = None,
     reading: Annotated[
-        dict, options.READING.only("format", "min_score", "weight_column", "where", "max_bfdr", "sheet")
+        dict,
+        options.READING.only(
+            "format", "min_score", "weight_column", "id_column", "value", "where", "max_bfdr", "sheet"
+        ),
     ],
     as_json: options.Json = False,
     output: Annotated[
@@ -78,7 +81,9 @@ def complexes(
     from kb.loaders.options import ReadOptions
 
     read = ReadOptions(taxon=selection.taxon, **reading)
-    files = Files(network_file, [reference], go or (), read, show_progress, selection=selection)
+    files = Files(
+        network_file, [reference], go or (), read, show_progress, selection=selection, network_has_options=True
+    )
     network = files.network
     assert network is not None
     annotations, curated = files.annotations, files.reference(reference)
@@ -140,7 +145,7 @@ def _brief(table: "pd.DataFrame") -> "pd.DataFrame":
 def enrich(
     context: typer.Context,
     *,
-    sets: Annotated[str, typer.Argument(help="A file with one set a line, a GMT or a list of proteins; or a run.")],
+    sets: Annotated[str, typer.Argument(help="A list or table of proteins, lists side by side, sets, or a run.")],
     background: Annotated[
         str | None, typer.Option(help="A file of proteins, or 'annotated'; by default the network's proteins.")
     ] = None,
@@ -149,7 +154,9 @@ def enrich(
     selection: options.WholeNetwork,
     go: Go = None,
     network: NetworkFile = None,
-    reading: Annotated[dict, options.READING.only("format", "id_column", "where", "sheet")],
+    reading: Annotated[
+        dict, options.READING.only("format", "id_column", "value", "where", "max_bfdr", "correct", "sheet")
+    ],
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:

@@ -28,6 +28,7 @@ def load(
     name: Annotated[str | None, typer.Option(help="The dataset's name; by default the file's.")] = None,
     taxon: options.Taxon = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace a dataset of the same name.")] = False,
+    force: options.Force = False,
     as_run: Annotated[str | None, typer.Option(help="Store another tool's clusters as a run of this name.")] = None,
     reading: Annotated[dict, options.READING],
     as_json: options.Json = False,
@@ -37,7 +38,7 @@ def load(
     if as_run is not None:
         _load_as_run(kb, files, as_run, taxon, as_json)
         return
-    print_load_reports(kb.load(*files, name=name, replace=replace, taxon=taxon, **reading), as_json)
+    print_load_reports(kb.load(*files, name=name, replace=replace, force=force, taxon=taxon, **reading), as_json)
     note_stale_runs(kb)
 
 
@@ -56,11 +57,16 @@ def _load_as_run(kb: "KnowledgeBase", files: list[Path], name: str, taxon: str |
 def print_load_reports(reports: Sequence["LoadReport"], as_json: bool = False) -> None:
     if as_json:
         print_json([loaded.dataset.describe() | {"outcome": loaded.outcome} for loaded in reports])
+        for cost in (cost for loaded in reports for cost in loaded.costs):
+            note(cost)
         return
     for loaded in reports:
         say(loaded)
+        listing = f"ppikb datasets {shlex.quote(loaded.dataset.name)}"
         if loaded.examples:
-            say(f"  To list the skipped rows: ppikb datasets {shlex.quote(loaded.dataset.name)} --skipped")
+            say(f"  To list the skipped rows: {listing} --skipped")
+        if loaded.dataset.alias_note and loaded.outcome != "unchanged":
+            say(f"  To list the aliases: {listing} --aliases. To change one, load with --replace --correct NAME=ID")
 
 
 def note_stale_runs(kb: "KnowledgeBase") -> None:
@@ -73,6 +79,7 @@ def datasets(
     context: typer.Context,
     name: Annotated[str | None, typer.Argument(help="Show this dataset in full.")] = None,
     skipped: Annotated[bool, typer.Option("--skipped", help="List its rows that were left out, and why.")] = False,
+    aliases: Annotated[bool, typer.Option("--aliases", help="List its names that matched through an alias.")] = False,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
@@ -82,10 +89,10 @@ def datasets(
     from kb.organisms import organism_label
 
     kb = options.open_kb(context)
-    if skipped:
-        if name is None:
-            raise KbError("--skipped needs the name of a dataset")
-        report(kb.skipped_rows(name), as_json, output)
+    if skipped or aliases:
+        if name is None or (skipped and aliases):
+            raise KbError("give the name of a dataset, and either --skipped or --aliases")
+        report(kb.skipped_rows(name) if skipped else kb.alias_matches(name), as_json, output)
         return
     chosen = kb.datasets() if name is None else [kb.store.catalog().dataset(name)]
     table = pd.DataFrame([dataset.describe() for dataset in chosen])

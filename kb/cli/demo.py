@@ -36,12 +36,13 @@ NEXT_STEPS = {
 def demo(
     context: typer.Context,
     dashboard: Annotated[bool, typer.Option(help="Open the dashboard afterwards.")] = True,
+    force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Load the human starter set, predict its complexes and open the dashboard."""
     from kb.api.demo import demo as run_demo
 
-    report = run_demo(options.open_kb(context))
+    report = run_demo(options.open_kb(context), force)
     if as_json:
         print_json({"datasets": [dataset.describe() for dataset in report.datasets], "run": report.run.describe()})
         return

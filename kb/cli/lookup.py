@@ -7,7 +7,7 @@ import typer
 
 from kb.cli import options
 from kb.cli.output import note, print_json, print_table, report, say
-from kb.errors import InputError, NotFoundError
+from kb.errors import InputError, KbError, NotFoundError
 from kb.selection import ALL_ORGANISMS
 from kb.wording import first_few
 
@@ -31,7 +31,7 @@ def lookup(
     identifiers: Annotated[list[str], typer.Argument(help="Symbols, accessions or other ids; or one file of them.")],
     taxon: options.Taxon = None,
     everything: Annotated[bool, typer.Option("--all", help="Show every partner, annotation and prediction.")] = False,
-    reading: Annotated[dict, options.READING.only("id_column", "where", "sheet")],
+    reading: Annotated[dict, options.READING.only("id_column", "where", "max_bfdr", "correct", "sheet")],
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
@@ -41,6 +41,8 @@ def lookup(
     if len(identifiers) == 1 and _is_file(file):
         _tabulate(_identify_file(kb, file, taxon, reading), as_json, output)
         return
+    if reading:
+        raise KbError(f"--{next(iter(reading)).replace('_', '-')} is for a file of identifiers")
     if output:
         _tabulate(kb.identify(identifiers, taxon), as_json, output)
         return
@@ -85,18 +87,22 @@ def _identify_file(kb: "KnowledgeBase", file: Path, taxon: str | None, reading: 
     from kb.loaders.hits import read_hits
     from kb.loaders.options import ReadOptions
 
-    hits = read_hits(file, ReadOptions(**reading))
+    hits = read_hits(file, ReadOptions(**reading), kb.known_names)
     for remark in remarks_on(hits):
         note(remark)
     return kb.identify(hits.table["identifier"], taxon, hits.table["candidates"])
 
 
 def _tabulate(table: "pd.DataFrame", as_json: bool, output: Path | None) -> None:
-    report(table, as_json, output)
+    from kb.api.identify import remarks_on_matches
+
+    columns = ["identifier", "status", "alias", "name", "id", "accession", "taxon", "description", "candidates"]
+    report(table if as_json or output else table[columns].dropna(axis="columns", how="all"), as_json, output)
     note(f"{(table['status'] == 'matched').sum():,} of {len(table):,} identifiers matched")
-    for status in ("ambiguous", "unmatched"):
-        if names := table.loc[table["status"] == status, "identifier"].tolist():
-            note(f"{len(names):,} {status}: {first_few(names, SHOWN)}")
+    for remark in remarks_on_matches(table, advice=False):
+        note(remark)
+    if names := table.loc[table["status"] == "unmatched", "identifier"].tolist():
+        note(f"{len(names):,} unmatched: {first_few(names, SHOWN)}")
 
 
 def _heading(protein: "ProteinReport") -> str:
@@ -124,7 +130,7 @@ def _print_sections(protein: "ProteinReport", limit: int | None) -> None:
     complexes = [
         row | {"size": len(row["members"]), "members": _few(row["members"], limit)} for row in protein.complexes
     ]
-    section("Complexes", complexes, ["id", "name", "size", "members"])
+    section("Complexes", complexes, ["id", "name", "predicted", "size", "members"])
     for aspect in dict.fromkeys(row["aspect"] for row in protein.annotations):
         rows = [_annotation(row) for row in protein.annotations if row["aspect"] == aspect]
         section(f"Annotations: {(aspect or 'GO').replace('_', ' ')}", rows, ["term", "name", "evidence"])

@@ -14,6 +14,7 @@ from kb.selection import Selection
 if TYPE_CHECKING:
     from kb.knowledge_base import KnowledgeBase
 
+Force = Annotated[bool, typer.Option("--force", help="Load even if rows of other datasets become unusable.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file: .tsv, .csv, .json or .xlsx.")]
 Seed = Annotated[int, typer.Option(min=0, help="Seed of the random numbers.")]
@@ -52,6 +53,7 @@ READING = Group(
         "value": option(str | None, None, "Its column of values, such as a fold change.", _FILE),
         "where": option(list[str] | None, None, "Keep rows that pass a test such as 'p<0.05'; repeatable.", _FILE),
         "max_bfdr": option(float | None, None, "Keep SAINT's preys up to this BFDR.", _FILE),
+        "correct": option(list[str] | None, None, "NAME=ID: read a name as that protein; repeatable.", _FILE),
         "sheet": option(str | None, None, "The worksheet of an xlsx, or the file in a zip.", _FILE),
     },
 )

@@ -46,6 +46,7 @@ class Dataset(Entry):
     format: str
     rows: int
     options: dict[str, Any] = field(default_factory=dict)  # how it was read
+    version: str = ""  # of the ppikb that read it
     release: str = ""
     url: str = ""  # where it was downloaded from
     origin: str = ""  # the command that manages it, such as "build 4932"
@@ -61,6 +62,7 @@ class Dataset(Entry):
     merged: int = 0
     skipped: dict[str, int] = field(default_factory=dict)
     organism_note: str = ""
+    alias_note: str = ""
     graph_notes: list[str] = field(default_factory=list)
     grouping_digest: str = ""  # of which identifiers are one protein, whatever its id
 
@@ -71,7 +73,7 @@ class Dataset(Entry):
 
     @property
     def notes(self) -> list[str]:
-        return [note for note in (*self.reading_notes, self.organism_note, *self.graph_notes) if note]
+        return [note for note in (*self.reading_notes, self.organism_note, self.alias_note, *self.graph_notes) if note]
 
     def describe(self) -> dict[str, Any]:
         """What users are shown of it."""

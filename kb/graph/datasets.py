@@ -10,17 +10,18 @@ from kb.columns import lists_by_position
 from kb.graph.layers import Edges, Layers, Nodes
 from kb.loaders.identity.mentions import stated_taxa
 from kb.loaders.identity.resolve import AMBIGUOUS, SHARED, UNIQUE
+from kb.loaders.source import COMPLEX_KINDS
 from kb.ontology import Ontology
 
 # Evidence that readers join with "|", and the graph holds as lists.
 LIST_COLUMNS = ("methods", "publications", "databases")
 _NOT_PROPERTIES = ("line", "taxon", "taxon_a", "taxon_b")
-_REASONS = {
+REASONS = {
     AMBIGUOUS: "name of several genes",
     SHARED: "identifier shared by several genes",
     "unknown": "protein not in the chosen organism",
 }
-MAX_CANDIDATES_SHOWN = 15
+UNKNOWN_TERM = "GO term not in the ontology, or obsolete"
 
 
 @dataclass
@@ -34,10 +35,10 @@ class Projection:
 
 
 def project_dataset(
-    name: str, tables: dict[str, pd.DataFrame], mapping: pd.DataFrame, names: pd.Series, ontology: Ontology | None
+    name: str, tables: dict[str, pd.DataFrame], mapping: pd.DataFrame, ontology: Ontology | None
 ) -> Projection:
-    """`mapping` is the dataset's resolved identifiers, and `names` gives the name of each protein id."""
-    projector = _Projector(name, mapping, names, ontology)
+    """`mapping` is the dataset's resolved identifiers."""
+    projector = _Projector(name, mapping, ontology)
     stored_lines = {kind: projector.project(kind, table) for kind, table in tables.items()}
     first_kind, first = next(iter(tables.items()))
     left_out = pd.concat(projector.left_out).sort_values("line", kind="stable").reset_index(drop=True)
@@ -64,8 +65,8 @@ Lines = tuple[pd.Series, pd.Series]
 
 
 class _Projector:
-    def __init__(self, name: str, mapping: pd.DataFrame, names: pd.Series, ontology: Ontology | None) -> None:
-        self.name, self.mapping, self.names, self.ontology = name, mapping, names, ontology
+    def __init__(self, name: str, mapping: pd.DataFrame, ontology: Ontology | None) -> None:
+        self.name, self.mapping, self.ontology = name, mapping, ontology
         self.nodes: list[Nodes] = []
         self.edges: list[Edges] = []
         self.left_out = [pd.DataFrame({"line": [], "reason": [], "text": []}).astype({"line": int, "reason": "str"})]
@@ -99,7 +100,7 @@ class _Projector:
             rows = rows.assign(end=rows["term"])
         else:
             positions = self.ontology.positions(rows["term"])
-            self._leave_out(rows[positions < 0], "GO term not in the ontology, or obsolete", rows["term"])
+            self._leave_out(rows[positions < 0], UNKNOWN_TERM, rows["term"])
             rows = rows[positions >= 0].assign(end=self.ontology.index[positions[positions >= 0]])
         rows = rows.drop(columns=["protein", "term"]).fillna({"evidence": "", "qualifier": ""})
         groups = rows.groupby(["start", "end", "evidence", "qualifier", "negated"], sort=False).ngroup().to_numpy()
@@ -112,12 +113,12 @@ class _Projector:
         rows = self._resolve(rows, "protein", "start").drop(columns="protein")
         rows = rows.assign(end=f"{self.name}:" + rows["set"].astype("str"))
         kept = rows.drop_duplicates(["start", "end"])
-        for label, members in kept.groupby(np.where(kept["kind"] == "complex", "Complex", "GeneSet")):
+        for label, members in kept.groupby(np.where(kept["kind"].isin(COMPLEX_KINDS), "Complex", "GeneSet")):
             sets = members.drop_duplicates("end").drop(columns=["start", "shared", *_NOT_PROPERTIES], errors="ignore")
             sets = sets.rename(columns={"set": "accession", "end": "id"})
             sets["size"] = sets["id"].map(members["end"].value_counts())
             if label == "Complex":
-                sets = sets.drop(columns="kind").assign(predicted=False)
+                sets = sets.assign(predicted=sets["kind"] != "complex").drop(columns="kind")
             self.nodes.append(Nodes(str(label), sets))
             self._add("Protein", "MEMBER_OF", str(label), members[["start", "end", "shared"]])
         return kept["line"], rows["line"]
@@ -151,14 +152,9 @@ class _Projector:
         return keyed.drop(columns=["written", "stated"])
 
     def _explain(self, lost: pd.DataFrame) -> None:
-        rivals = self.mapping[(self.mapping["match"] != UNIQUE) & self.mapping["written"].isin(lost["written"])]
-        rivals = rivals.assign(name=rivals["protein"].map(self.names)).sort_values("name")
-        rivals = rivals.groupby(["written", "stated", "match"])["name"].agg(
-            lambda names: ", ".join(names[:MAX_CANDIDATES_SHOWN])
-        )
-        lost = lost.merge(rivals.reset_index(), how="left", on=["written", "stated"])
-        texts = lost["written"] + (" could be " + lost["name"].astype("str")).fillna("")
-        self._leave_out(lost, lost["match"].fillna("unknown").map(_REASONS), texts)
+        rivals = self.mapping.loc[self.mapping["match"] != UNIQUE, ["written", "stated", "match"]].drop_duplicates()
+        lost = lost.merge(rivals, how="left", on=["written", "stated"])
+        self._leave_out(lost, lost["match"].fillna("unknown").map(REASONS), lost["written"])
 
     def _leave_out(self, rows: pd.DataFrame, reason: str | pd.Series, texts: pd.Series) -> None:
         self.left_out.append(rows[["line"]].assign(reason=reason, text=texts[rows.index]).drop_duplicates())

@@ -1,6 +1,6 @@
 """The labels and relationship types that ppikb owns. docs/graph.md describes them."""
 
-VERSION = 1
+VERSION = 2  # raised with each entry of migrations.MIGRATIONS
 
 # Made from all sources together.
 SHARED_LABELS = ("Protein", "GOTerm", "Structure")

@@ -19,6 +19,7 @@ TERMS = "_terms"  # the GO ids that a dataset's annotations name
 CHAINS = "_chains"  # the structure ids that it names
 UNREADABLE = "_unreadable"  # the rows that its reader skipped
 LEFT_OUT = "_left_out"  # the rows that could not be resolved
+BY_ALIAS = "_by_alias"  # the identifiers that found their protein through an alias
 NETWORK = "_network"  # the network that a run used
 
 _CHAIN_COLUMNS = {"structures": ["id"], "structure_proteins": ["structure"], "similarities": ["a", "b"]}

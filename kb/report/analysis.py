@@ -55,7 +55,10 @@ class Analysis:
 
     @property
     def unmatched_first(self) -> pd.DataFrame:
-        return self.identifiers.sort_values("status", key=lambda status: status == "matched", kind="stable")
+        """Then come the matches through an alias."""
+        rows = self.identifiers
+        certainty = (rows["status"] == "matched") * (1 + rows["alias"].isna())
+        return rows.iloc[certainty.argsort(kind="stable")]
 
     def tables(self) -> dict[str, pd.DataFrame]:
         names = self.nodes.set_index("id")["name"]

@@ -19,6 +19,11 @@ from kb.store.database import Database, Value
 class State:
     revision: str  # changes with every change
     pending: str | None  # the journal of a change in batches that has not been committed
+    version: int
+
+    @property
+    def is_ready(self) -> bool:
+        return not self.pending and self.version == schema.VERSION
 
 
 def read_state(database: Database) -> State:
@@ -26,12 +31,12 @@ def read_state(database: Database) -> State:
     if not (rows := database.read(statement("meta.state"))):
         _claim(database)
         rows = database.read(statement("meta.state"))
-    if (version := rows[0]["version"]) != schema.VERSION:
+    if (version := rows[0]["version"]) not in range(1, schema.VERSION + 1):
         raise ServerError(
             f"this knowledge base has schema version {version}, and this ppikb reads version {schema.VERSION}: "
             "upgrade ppikb. Nothing was changed."
         )
-    return State(rows[0]["revision"], rows[0]["pending"])
+    return State(rows[0]["revision"], rows[0]["pending"], version)
 
 
 def _claim(database: Database) -> None:
@@ -43,19 +48,24 @@ def _claim(database: Database) -> None:
             f"the database at {database.connection.uri} is not a ppikb knowledge base, but has nodes labelled "
             f"{':'.join(taken[0]['labels'])}. It was left untouched; name another with PPIKB_NEO4J_DATABASE."
         )
+    create_schema(database)
+    database.write(statement("meta.claim"), version=schema.VERSION)
 
-    def create_schema(transaction: neo4j.ManagedTransaction) -> None:
+
+def create_schema(database: Database) -> None:
+    """The constraints and indexes that are missing."""
+
+    def create(transaction: neo4j.ManagedTransaction) -> None:
         for label in schema.LABELS:
             transaction.run(statement("meta.unique_id", name=f"ppikb_{label.lower()}_id", label=quoted(label)))
         for index in statements("schema").values():
             transaction.run(index)
 
     try:
-        database.transact(create_schema)
+        database.transact(create)
     except KbError:  # IF NOT EXISTS does not cover what a racing client is creating at that moment
-        database.transact(create_schema)
+        database.transact(create)
     database.write(statement("meta.await_indexes"))
-    database.write(statement("meta.claim"), version=schema.VERSION)
 
 
 class Lease:

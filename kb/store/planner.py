@@ -19,8 +19,10 @@ from kb.graph import schema
 from kb.graph.catalog import Catalog, Dataset, Entry, Run
 from kb.graph.datasets import project_dataset
 from kb.graph.layers import Layers, Nodes
+from kb.graph.losses import lost_organism, newly_left_out
 from kb.graph.runs import project_run, run_node
-from kb.graph.sources import CHAINS, LEFT_OUT, MAPPING, TERMS, UNREADABLE, Sources, is_cut_to_organism
+from kb.graph.sources import BY_ALIAS, CHAINS, LEFT_OUT, MAPPING, TERMS, UNREADABLE, Sources, is_cut_to_organism
+from kb.loaders.identity.resolve import alias_note
 from kb.organisms import UNKNOWN
 from kb.store.database import Database
 from kb.store.tables import fetch_table
@@ -36,7 +38,10 @@ class NewSource:
 
 
 class Planner:
-    """One change: sources `added` (or replaced) and `dropped`, and the `damaged` owners of a change that died."""
+    """One change: sources `added` (or replaced) and `dropped`, and the `damaged` owners of a change that died.
+
+    In an upgrade, `migrated` has the stored tables that were edited, by source and name.
+    """
 
     def __init__(
         self,
@@ -45,6 +50,7 @@ class Planner:
         added: Collection[NewSource] = (),
         dropped: Collection[str] = (),
         damaged: Collection[Owner] | None = None,
+        migrated: Mapping[tuple[str, str], pd.DataFrame] | None = None,
     ) -> None:
         self.database, self.before = database, before
         self.added = {source.entry.name: source for source in added}
@@ -53,9 +59,11 @@ class Planner:
         for source in added:
             source.entry.tables = {name: list(table.columns) for name, table in source.tables.items()}
         kept = [deepcopy(entry) for entry in before.entries.values() if entry not in self.gone]
-        self.stored_table = cache(lambda source, name: fetch_table(database, source, name))
+        self.upgrading, self.migrated = migrated is not None, migrated or {}
+        self._fetch = cache(lambda source, name: fetch_table(database, source, name))
         self.sources = Sources([*kept, *(source.entry for source in added)], self._table)
         self.change = Change(dropped=[entry.name for entry in self.gone])
+        self.change.tables += [(source, name, table) for (source, name), table in self.migrated.items()]
 
     def plan(self) -> Change:
         entries = self.sources.catalog.entries
@@ -83,6 +91,9 @@ class Planner:
             self.change.tables += [(name, kind, table) for kind, table in source.tables.items() if kind != MAPPING]
         return self.change
 
+    def stored_table(self, source: str, name: str) -> pd.DataFrame:
+        return self.migrated[source, name] if (source, name) in self.migrated else self._fetch(source, name)
+
     def _table(self, source: str, name: str) -> pd.DataFrame:
         return self.added[source].tables[name] if source in self.added else self.stored_table(source, name)
 
@@ -103,18 +114,23 @@ class Planner:
         self._update_shared("Protein", resolution.proteins, {renames.get(k, k): v for k, v in in_graph.items()})
 
         former_ids = {new: old for old, new in renames.items()}
-        taxa = resolution.proteins.set_index("id")["taxon"].fillna(UNKNOWN)
+        proteins = resolution.proteins.set_index("id")
+        taxa, names = proteins["taxon"].fillna(UNKNOWN), proteins["name"]
         for name, entry in entries.items():
             mapping = resolution.mappings[name]
             if isinstance(entry, Dataset):
                 _judge(entry, mapping, taxa, resolution.verdicts[name].note)
+                entry.alias_note = alias_note(resolution.by_alias[name], names)
+                if name not in self.added:
+                    self.change.losses += lost_organism(self.before.dataset(name), entry)
             outdated = entry.ontology != self.sources.ontology_of(entry)
+            outdated |= any((name, table) in self.migrated for table in entry.tables)
             if name in self.added or _owner(entry) in self.damaged or outdated:
                 self._rewrite(entry, mapping)
             elif name in remapped and (moved := _moved_proteins(remapped[name], mapping, renames)):
                 self._remove_edges(_owner(entry), [former_ids.get(protein, protein) for protein in moved])
                 self._project(entry, mapping, moved)
-            elif name in remapped or entry != self.before.entries[name]:
+            elif self.upgrading or name in remapped or entry != self.before.entries[name]:
                 self._record(entry, mapping)
 
     def _rewrite(self, entry: Dataset | Run, mapping: pd.DataFrame) -> None:
@@ -147,9 +163,8 @@ class Planner:
 
     def _project_dataset(self, dataset: Dataset, mapping: pd.DataFrame) -> Layers:
         tables = {name: self._table(dataset.name, name) for name in dataset.read_tables}
-        names = self.sources.resolution.proteins.set_index("id")["name"]
         ontology = self.sources.ontology if "annotations" in tables else None
-        projection = project_dataset(dataset.name, tables, mapping, names, ontology)
+        projection = project_dataset(dataset.name, tables, mapping, ontology)
         active = self.sources.catalog.ontology
         if dataset is active:
             projection.layers.edges += self.sources.ontology_edges()
@@ -161,6 +176,9 @@ class Planner:
         unreadable = Counter(self._table(dataset.name, UNREADABLE)["reason"])
         dataset.skipped = dict(Counter(dataset.filtered) + unreadable + Counter(projection.skipped))
         dataset.stored, dataset.merged, dataset.graph_notes = projection.stored, projection.merged, projection.notes
+        if dataset.name not in self.added and len(projection.left_out):
+            was, left_out = self.before.dataset(dataset.name), self.stored_table(dataset.name, LEFT_OUT)
+            self.change.losses += newly_left_out(was, left_out, projection.left_out)
         self.change.tables.append((dataset.name, LEFT_OUT, projection.left_out))
         return projection.layers
 
@@ -171,6 +189,8 @@ class Planner:
         self.change.nodes.append((node.label, _properties(node, _owner(entry))))
         self.change.entries.append(entry)
         self.change.tables.append((entry.name, MAPPING, mapping))
+        if isinstance(entry, Dataset):
+            self.change.tables.append((entry.name, BY_ALIAS, self.sources.resolution.by_alias[entry.name]))
 
     def _remove_edges(self, owner: Owner, at_proteins: list[str] | None = None) -> None:
         self.change.owners.add(owner)

@@ -1,6 +1,7 @@
 """One knowledge base in one database: consistent reads, and changes to its sources."""
 
 import json
+import warnings
 from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from threading import local
@@ -10,12 +11,14 @@ import pandas as pd
 
 from kb.cypher import statement
 from kb.errors import KbError
+from kb.graph import schema
 from kb.graph.catalog import Catalog, entry_from_json
 from kb.progress import Progress, silent
 from kb.store.database import Database, Row, Value
 from kb.store.lease import Lease, hold_lease, read_state
 
 if TYPE_CHECKING:
+    from kb.graph.losses import Loss
     from kb.store.planner import NewSource
     from kb.store.writer import Owner
 
@@ -37,8 +40,8 @@ class Store:
             return read()
         state = read_state(self.database)
         while True:
-            if state.pending:
-                with self.writing():  # waits for the writer, or cleans up after it
+            if not state.is_ready:
+                with self.writing():  # waits for the writer, cleans up after it, or upgrades
                     state = read_state(self.database)
             seen = state
             try:
@@ -94,7 +97,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[Lease]:
-        """Be the only writer. The graph is whole on entry."""
+        """Be the only writer. On entry the graph is whole, and of this schema version."""
         read_state(self.database)
         with hold_lease(self.database, self.progress) as lease:
             self._recover(lease)
@@ -107,13 +110,19 @@ class Store:
         added: Collection["NewSource"] = (),
         dropped: Collection[str] = (),
         damaged: Collection["Owner"] | None = None,
+        review: Callable[[list["Loss"]], None] | None = None,
     ) -> Catalog:
-        """Add, replace and drop sources, inside `writing`; gives the new catalog."""
+        """Add, replace and drop sources, inside `writing`; gives the new catalog.
+
+        `review` is shown what the change would cost the other datasets, and may refuse it by raising.
+        """
         from kb.store.planner import Planner
         from kb.store.writer import apply_change
 
         planner = Planner(self.database, self.catalog(), added, dropped, damaged)
         change = planner.plan()
+        if review:
+            review(change.losses)
         try:
             apply_change(lease, change, self.progress)
         except KbError:
@@ -126,17 +135,30 @@ class Store:
         return self.catalog()
 
     def _recover(self, lease: Lease) -> None:
-        """Restore the graph from the committed sources, if a change in batches died."""
-        if not (pending := read_state(self.database).pending):
+        """Restore the graph from the committed sources if a change in batches died, and upgrade an older one."""
+        if (state := read_state(self.database)).is_ready:
             return
         from kb.store.writer import journal_step, rename_step, run_steps
 
-        self.progress("Undoing a change that did not finish", None)
-        journal = json.loads(pending)
-        owners = [(kind, name) for kind, name in journal["owners"]]
-        run_steps(lease, [rename_step([(new, old) for old, new in journal["renames"]]), journal_step(owners, [])])
+        owners: list[Owner] = []
+        if state.pending:
+            self.progress("Undoing a change that did not finish", None)
+            journal = json.loads(state.pending)
+            owners = [(kind, name) for kind, name in journal["owners"]]
+            run_steps(lease, [rename_step([(new, old) for old, new in journal["renames"]]), journal_step(owners, [])])
+        if state.version < schema.VERSION:
+            self._upgrade(lease, state.version, owners)
+            return
         with self._at(read_state(self.database).revision):
             self.change(lease, damaged=owners)
+
+    def _upgrade(self, lease: Lease, version: int, damaged: list["Owner"]) -> None:
+        from kb.store.upgrade import upgrade
+
+        report = upgrade(lease, version, damaged, self.progress)
+        if self.progress is silent:  # as in a notebook, whose user must be told too
+            warnings.warn(report, stacklevel=1)
+        self.progress(report, None)
 
     @contextmanager
     def _at(self, revision: str) -> Iterator[None]:

@@ -18,8 +18,10 @@ import pyarrow.compute as pc
 from kb.columns import to_arrow
 from kb.cypher import quoted, statement
 from kb.errors import ServerError
+from kb.graph import schema
 from kb.graph.catalog import Entry
 from kb.graph.layers import Edges
+from kb.graph.losses import Loss
 from kb.progress import Progress
 from kb.store.lease import Lease
 from kb.store.tables import table_parts
@@ -32,6 +34,14 @@ MAX_SINGLE_TRANSACTION = 100_000
 MIN_SIZE_TO_REPLAN = 5_000
 
 Owner = tuple[str, str]  # the property, `dataset` or `run`, and its value
+
+
+@dataclass(frozen=True)
+class Upgrade:
+    """Makes a change an upgrade. Nobody asked for it, so even what users set on our relationships is carried over."""
+
+    report: str
+    our_properties: list[str]
 
 
 @dataclass
@@ -47,6 +57,8 @@ class Change:
     dropped: list[str] = field(default_factory=list)  # sources that go, or are replaced, with all their tables
     entries: list[Entry] = field(default_factory=list)
     tables: list[tuple[str, str, pd.DataFrame]] = field(default_factory=list)  # source, name, rows
+    upgrade: Upgrade | None = None
+    losses: list[Loss] = field(default_factory=list)  # what it costs the datasets that stay
 
     @property
     def size(self) -> int:
@@ -123,11 +135,12 @@ def owner_slots(owner: Owner, types: Iterable[str] = ()) -> dict[str, str]:
 
 def _graph_steps(change: Change) -> Iterator[Step]:
     for owner, numbers in change.edge_removals:
-        query = statement("write.delete_edges", **owner_slots(owner))
+        query = statement("write.retire_edges" if change.upgrade else "write.delete_edges", **owner_slots(owner))
+        about = {"owner": owner[1], "ours": change.upgrade and change.upgrade.our_properties}
         # By number is about the order of their creation, in which a batch rewrites the records of few nodes.
         for start in range(0, len(numbers), BATCH):
             batch = numbers[start : start + BATCH].tolist()
-            yield Step(query, {"edges": batch, "owner": owner[1]}, len(batch), "removals")
+            yield Step(query, {"edges": batch} | about, len(batch), "removals")
     for label, rows in change.nodes:
         for part in _node_batches(rows):
             yield Step(
@@ -198,4 +211,7 @@ def _closing_steps(change: Change) -> Iterator[Step]:
     sources = [{"id": entry.name, "entry": entry.to_json()} for entry in change.entries]
     yield Step(statement("meta.put_sources"), {"sources": sources})
     yield Step(statement("write.link_datasets"))
+    if change.upgrade:
+        yield Step(statement("write.restore_edges"))
+        yield Step(statement("meta.upgraded"), {"version": schema.VERSION, "report": change.upgrade.report})
     yield Step(statement("meta.commit"))

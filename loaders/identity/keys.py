@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -53,8 +53,9 @@ class Rank(IntEnum):
     DISPUTED = 7  # files that only mention proteins give it to several: it is offered in a search, but matches no row
 
 
-def is_alias(rank: ArrayLike) -> np.ndarray:
-    return np.asarray(rank) >= Rank.OTHER_NAME
+def is_alias(rank: Any) -> Any:
+    """Of one rank, or of an array of them."""
+    return rank >= Rank.OTHER_NAME
 
 
 def precedence(rank: ArrayLike, same_case: ArrayLike) -> np.ndarray:

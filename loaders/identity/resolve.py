@@ -13,6 +13,7 @@ from kb.loaders.identity.mentions import Mentions, gather, parse_all
 from kb.loaders.identity.organism import Verdict, assign_organisms
 from kb.loaders.identity.proteins import describe_strangers, protein_ids
 from kb.organisms import HUMAN
+from kb.wording import first_few
 
 # How an identifier maps: to one protein; to each of the genes that share it; to candidates, of which none is taken.
 UNIQUE, SHARED, AMBIGUOUS = "unique", "shared", "ambiguous"
@@ -66,6 +67,14 @@ def resolve(datasets: Sequence[Mentions], runs: Mapping[str, pd.DataFrame] | Non
     verdict_of = {dataset.name: verdict for dataset, verdict in zip(datasets, verdicts, strict=True)}
     nodes = _node_properties(proteins, pd.concat([index.aliases, index.disputed]), found)
     return Resolution(nodes, mappings, verdict_of, by_alias)
+
+
+def alias_note(matches: pd.DataFrame, names: pd.Series) -> str:
+    """On one table of `Resolution.by_alias`, with the name of each protein id."""
+    if matches.empty:
+        return ""
+    examples = (f"{written} as {names[protein]}" for written, protein in matches.itertuples(index=False))
+    return f"Matched through an alias ({len(matches):,}): {first_few(examples, 5)}."
 
 
 def _without_rodent_aliases(found: pd.DataFrame, references: pd.DataFrame) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import Tally
 
 GO_TERM = r"GO:[0-9]{7}"
-BETWEEN_TERMS = "[^A-Z0-9:]+"
+BETWEEN_TERMS = r"[^A-Z0-9:]+(?:[PFC]:)?|^[PFC]:"  # Blast2GO puts the aspect in front
 NO_TERM = "no GO term"
 # Databases of things other than proteins, and those whose identifiers say by their form where they are from.
 NON_PROTEIN_DATABASES = ["complexportal", "rnacentral", "intact", "chebi"]

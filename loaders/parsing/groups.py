@@ -1,27 +1,56 @@
 """Protein groups, as mass spectrometry reports them, and the rows that are no finding."""
 
+import re
+from functools import reduce
+from operator import or_
+
 import pandas as pd
 
-from kb.loaders.parsing.cells import explode
+from kb.loaders.identity.keys import ACCESSION
+from kb.loaders.parsing.cells import convert_distinct, explode, is_missing
+from kb.loaders.parsing.names import bare_name
+from kb.loaders.parsing.sample import Header, Sample
 from kb.loaders.parsing.tally import Tally
 
 MAXQUANT_COLUMNS = ("proteinids", "majorityproteinids")
-FLAG_COLUMNS = {"decoy": "reverse decoy", "contaminant": "(?:potential)?contaminant", "site": "onlyidentifiedbysite"}
-_FLAGGED = ["+", "true", "True", "TRUE"]
+DECOY, CONTAMINANT, SITE_ONLY = "decoy (reversed sequence)", "contaminant", "only identified by site"
+# How each kind of row shows: by a flag in a column, or by a mark on its identifier.
+_FLAG_COLUMNS = {
+    DECOY: "reverse|(?:protein|prot|pep|peptide)?[12ab]?(?:is)?decoy[12ab]?|is(?:td|dd)|targetdecoy",
+    CONTAMINANT: "(?:is|potential)?contaminant",
+    SITE_ONLY: "onlyidentifiedbysite",
+}
+_MARKS = {
+    DECOY: rf"^(?:REV__|rev_|(?i:reversed?|decoy|xxx)[-_:]|DECOY[0-9]|(?:REV|RAN)[-_](?:{ACCESSION}|sp\||tr\|))",
+    CONTAMINANT: rf"(?:^|[;|]) ?(?:CON__|CON_(?:{ACCESSION})|(?i:contam(?:inant)?|cont|crap)[-_]|cRAP[0-9])",
+}
+_RAISED, _LOWERED = (
+    ["+", "true", "yes", "y", "t", "1", "decoy", "td", "dd"],
+    ["false", "no", "n", "f", "0", "target", "tt"],
+)
 _REVIEWED = r"sp\||[OPQ][0-9][A-Z0-9]{3}[0-9](?:-[0-9]+)?$"
 
 
-def without_artefacts(tally: Tally, batch: pd.DataFrame, column: str) -> pd.DataFrame:
-    """Skip decoys and contaminants, known by their prefix or by MaxQuant's flags."""
-    flagged = {name: batch[name].isin(_FLAGGED) if name in batch else False for name in FLAG_COLUMNS}
-    reasons = {
-        "decoy (reversed sequence)": batch[column].str.match("REV__|rev_|DECOY[_0-9]") | flagged["decoy"],
-        "contaminant": batch[column].str.contains("(?:^|;) ?(?:CON__|contam_|Cont_)") | flagged["contaminant"],
-        "only identified by site": pd.Series(flagged["site"], batch.index),
+def flag_columns(sample: Sample, header: Header) -> dict[str, int]:
+    """The columns that mark decoys and contaminants, to be read for `without_artefacts`."""
+    return {
+        f"{reason}: {position}": position
+        for reason, pattern in _FLAG_COLUMNS.items()
+        for position, key in enumerate(header.keys)
+        if re.fullmatch(pattern, key)
+        and all(cell.lower() in _RAISED + _LOWERED or is_missing(cell) for cell in sample.column(header, position))
     }
-    left = pd.Series(True, batch.index)
-    for reason, mask in reasons.items():
-        batch, left = tally.skip(batch, mask[left], reason), left & ~mask
+
+
+def without_artefacts(tally: Tally, batch: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    """Skip decoys and contaminants, known by a mark on an identifier in these columns or by a flag."""
+    distinct = pd.concat([batch[column].drop_duplicates() for column in columns])
+    for reason in _FLAG_COLUMNS:
+        marked = distinct[distinct.str.contains(_MARKS[reason])] if reason in _MARKS else []
+        masks = [batch[column].isin(marked) for column in columns if len(marked)]
+        masks += [batch[name].str.lower().isin(_RAISED) for name in batch.columns if name.startswith(f"{reason}: ")]
+        if masks:
+            batch = tally.skip(batch, reduce(or_, masks), reason)
     return batch
 
 
@@ -36,12 +65,12 @@ def leading_member(groups: pd.Series) -> pd.Series:
     """One identifier for each group: the first that looks like a reviewed UniProt entry, else the first."""
     members = group_members(groups)
     members = members.iloc[(~members.str.match(_REVIEWED)).argsort(kind="stable")]
-    return members[~members.index.duplicated()].reindex(groups.index, fill_value="")
+    leaders = members[~members.index.duplicated()].reindex(groups.index, fill_value="")
+    return convert_distinct(leaders, bare_name)
 
 
-def with_leading_member(tally: Tally, batch: pd.DataFrame, column: str) -> pd.DataFrame:
+def with_leading_members(tally: Tally, batch: pd.DataFrame, *columns: str) -> pd.DataFrame:
     """For tables that may or may not come from mass spectrometry."""
-    if not any(batch[column].str.contains(mark, regex=False).any() for mark in (";", "__")):
-        return batch
-    batch = without_artefacts(tally, batch, column)
-    return batch.assign(**{column: leading_member(batch[column])})
+    batch = without_artefacts(tally, batch, *columns)
+    grouped = [column for column in columns if batch[column].str.contains(";", regex=False).any()]
+    return batch.assign(**{column: leading_member(batch[column]) for column in grouped})

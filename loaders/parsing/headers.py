@@ -3,16 +3,16 @@
 import re
 from collections import Counter
 
-from kb.loaders.identity.keys import parse
+from kb.loaders.identity.keys import HUMAN_SYMBOL, parse
 from kb.loaders.parsing.cells import is_missing, is_number
+from kb.loaders.parsing.names import is_symbol
 from kb.loaders.parsing.sample import Header, Row, Sample, column_key, is_comment
-from kb.loaders.parsing.vocabulary import COLUMN_WORD, paired_columns
+from kb.loaders.parsing.vocabulary import COLUMN_WORD, LIST_NAME, PLACEHOLDERS, paired_columns
 
 _TITLES_WITHIN = 25  # rows
 _ROWS_COMPARED = 50
 # Column words that in capitals are also genes.
 _ALSO_A_GENE = re.compile(r"ID[12AB]|ORF[12AB]|PROT[12AB]|HITS?|PINT|GOS?|TAX|ACC?S?[12AB]?|SET|FDR")
-_PLACEHOLDERS = {"ab", "uv", "xy", "ij", "p1p2", "papb", "v1v2", "x1x2", "g1g2", "n1n2", "column1column2"}
 
 
 def find_header(sample: Sample) -> Header:
@@ -74,8 +74,13 @@ def _stands_out(header: Header, below: list[Row]) -> bool:
         return False
     if header.names in (("x",), ("", "x")):  # R's name for a lone column
         return True
-    if "".join(header.keys[:2]) in _PLACEHOLDERS:
-        return all(len(cell) > 2 and _stem(cell) != _stem(header.names[0]) for row in below for cell in row.cells[:2])
+    first = int(header.names[0] == "")  # over row names
+    if "".join(header.keys[first : first + 2]) in PLACEHOLDERS:
+        shifted = int(first or len(below[0].cells) == len(header.names) + 1)
+        cells = [cell for row in below for cell in row.cells[shifted : shifted + 2] if cell]
+        return all(len(cell) > 2 and _stem(cell) != _stem(header.names[first]) for cell in cells)
+    if _names_lists(header, below):
+        return True
     over_numbers, over_stable = [], []
     for i, name in enumerate(header.names[:200]):
         cells = [row.cells[i] for row in below if i < len(row.cells) and not is_missing(row.cells[i])]
@@ -87,6 +92,17 @@ def _stands_out(header: Header, below: list[Row]) -> bool:
     # One unreadable score does not make a header of two symbols.
     symbols = len(header.names) == 3 and all(re.fullmatch(r"[A-Z][-A-Z0-9]{2,}", name) for name in header.names[:2])
     return not symbols and (any(over_numbers) or (bool(over_stable) and all(over_stable)))
+
+
+def _names_lists(header: Header, below: list[Row]) -> bool:
+    """Whether a row has the words that lists are called by, or ordinary words above symbols in capitals."""
+    names = [name for name in header.names[:200] if name]
+    if all(re.fullmatch(LIST_NAME, column_key(name)) for name in names):
+        return len(names) > 1 or names[0].islower()
+    cells = [cell for row in below for cell in row.cells[:200] if cell and not is_missing(cell)]
+    in_capitals = len(below) > 2 and sum(bool(HUMAN_SYMBOL.fullmatch(cell)) for cell in cells) > 0.8 * len(cells)
+    worded = all(re.search("[a-z]{3}|[_ ]", name) and not is_symbol(name) for name in names)
+    return len(names) > 1 and len(header.names) >= max(len(row.cells) for row in below) and in_capitals and worded
 
 
 def _recurs(header: Header, below: list[Row]) -> bool:
@@ -128,6 +144,9 @@ def _bare_start(sample: Sample) -> Header:
 
 
 def _is_prose(row: Row, width: int, separator: str) -> bool:
+    words = re.findall(r"[\w-]+", " ".join(row.cells[:200]))
+    if len(words) < 2 * sum(len(word) > 2 and is_symbol(word) for word in words) > 2:  # "Hits: MCM2, MCM3"
+        return False
     if separator == " ":
         return len(row.cells) != width and any(cell.isalpha() and cell.islower() for cell in row.cells)
     if len(row.cells) > 2 and len(row.cells) >= width and is_number(row.cells[-1]):

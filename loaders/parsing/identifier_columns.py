@@ -5,15 +5,17 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from kb.errors import InputError
-from kb.loaders.identity.keys import ORF
-from kb.loaders.parsing.cells import NO_NUMBER, explode, first_filled, only
+from kb.loaders.identity.keys import ORF, parse
+from kb.loaders.parsing.cells import NO_NUMBER, convert_distinct, explode, first_filled, only
 from kb.loaders.parsing.claims import ENSEMBL, LIST, REFSEQ, UNIPROT, Claims, entrez_lists
 from kb.loaders.parsing.conditions import named_column
 from kb.loaders.parsing.dates import DATE
+from kb.loaders.parsing.groups import flag_columns, without_artefacts
 from kb.loaders.parsing.layout import Layout
+from kb.loaders.parsing.protein_columns import possible_columns, protein_column
 from kb.loaders.parsing.tally import TOTALS, TOTALS_ROW, Tally, date_hints
-from kb.loaders.parsing.vocabulary import ALIAS_KINDS, IDENTIFIER_COLUMNS, PROTEIN_COLUMN, identifier_kind
+from kb.loaders.parsing.values import Holds
+from kb.loaders.parsing.vocabulary import ALIAS_KINDS, IDENTIFIER_COLUMNS, identifier_kind
 
 # The form of each kind of stable identifier, and the prefix that a bare number gets.
 _FORMS = {
@@ -28,6 +30,8 @@ _FORMS = {
 _KIND_OF_NAMESPACE = {"ensembl_gene": "ensembl", "ensembl_product": "ensembl"}
 _MISSING = ["", "-", "NA", "N/A", "NaN", "nan", "None", "null", "NULL"]
 _MAX_NOTES = 30
+_NEVER = (Holds.FLAGS, Holds.MEASUREMENTS, Holds.SEQUENCES)
+_DATABASE_FIRST = r"[a-z]{2,4}\|.*"  # sp|P04637|P53_HUMAN and fig|562.123.peg.1 are one identifier each
 
 
 class IdentifierColumns:
@@ -46,14 +50,17 @@ class IdentifierColumns:
             self._prefer(header.keys.index("entry"))
         elif not self._subjects:
             self._prefer(protein_column(layout, taken))
+        self._flags = flag_columns(layout.sample, header)
+        self.label = " or ".join(map(layout.label, dict.fromkeys(self._subjects)))
 
     @property
     def columns(self) -> dict[str, int]:
-        return {str(i): i for i in dict.fromkeys([*self._subjects, *self.kinds])}
+        return {str(i): i for i in dict.fromkeys([*self._subjects, *self.kinds])} | self._flags
 
     def identify(self, batch: pd.DataFrame) -> tuple[pd.DataFrame, Claims]:
         """The rows that name a protein, with its most specific identifier as `protein`, and their other claims."""
         batch = self._tally.skip(batch, batch[str(min(self.kinds))].str.fullmatch(TOTALS), TOTALS_ROW)
+        batch = without_artefacts(self._tally, batch, *map(str, self._subjects))
         items = {i: _items(kind, batch[str(i)]) for i, kind in self.kinds.items()}
         self._note_misfits(batch, items)
         # A row that lists several genes is about what they share, so a list is the subject only as a last resort.
@@ -106,32 +113,16 @@ class IdentifierColumns:
             claims.add(kind if kind in ALIAS_KINDS else "id", items)
 
 
-def protein_column(layout: Layout, taken: Collection[int | None] = ()) -> int:
-    """The column that is named as the protein, else the only or the first one that could be."""
-    header = layout.header
-    usable = [i for i in layout.filled[:200] if i not in taken and layout.holds_names(i)]
-    for pattern in PROTEIN_COLUMN.split():
-        named = [i for i in usable if re.fullmatch(pattern, "".join(header.keys[i : i + 1]))]
-        if named and (layout.namespace(named[0]) != "number" or header.keys[named[0]] != "id" or len(usable) == 1):
-            return max(named, key=lambda i: len(layout.column(i)))
-    stable = [i for i in usable if layout.namespace(i) not in ("", "number")]
-    words = [i for i in usable if layout.namespace(i) != "number"]
-    if header.names and not stable and len(words) > 1 and header.keys[words[0]]:
-        words = usable = []
-    if stable or words or usable:
-        return (stable or words or usable)[0]
-    if not layout.body:
-        raise InputError(layout.sample.path, "has no data rows")
-    cause = "no column is clearly the one that names the proteins: choose it with --id-column"
-    raise InputError(layout.sample.path, cause, header.line if header.names else layout.body[0].line)
-
-
 def column_kinds(layout: Layout) -> dict[int, str]:
     """The kind of identifier in each column, from its name and else from its values."""
-    kinds = {}
+    kinds, possible = {}, possible_columns(layout)
     for i in layout.filled[:200]:
-        key = "".join(layout.header.keys[i : i + 1])
+        key = layout.key(i)
         kind, namespace = identifier_kind(key), layout.namespace(i)
+        if layout.holds(i) in _NEVER and kind != "entrez":  # a spreadsheet writes Entrez ids as 4.193E+03
+            continue
+        if namespace == "number" and i not in possible and kind in ("entrez", "symbol", "names"):
+            continue
         if namespace not in ("", "number") and kind in (None, "entrez", "symbol", "description"):
             if kind or not key or re.fullmatch("(?:gene|protein)?(?:ids?|identifiers?)?|from|to", key):
                 kind = _KIND_OF_NAMESPACE.get(namespace, namespace)
@@ -142,7 +133,7 @@ def column_kinds(layout: Layout) -> dict[int, str]:
         elif not kind and (
             re.fullmatch("protein|(?:protein)?(?:id|identifier)|from|to", key) or not layout.header.names
         ):
-            kind = "symbol" if namespace != "number" and layout.holds_names(i) else None
+            kind = "symbol" if namespace != "number" and i in possible else None
             kind = kind and ("own" if layout.header.find(IDENTIFIER_COLUMNS["symbol"]) is not None else kind)
         if kind:
             kinds[i] = kind
@@ -160,10 +151,16 @@ def _items(kind: str, cells: pd.Series) -> pd.Series:
     separators = {"symbol": "[;|]", "names": ";", "own": "[;|]", "previous": "[;|,]", "synonym": "[;|,]"}.get(
         kind, LIST
     )
+    if kind in ("symbol", "own") and cells.str.fullmatch(_DATABASE_FIRST).any():
+        separators = ";"
     items = entrez_lists(cells) if kind == "entrez" else explode(cells, separators)
     if kind in _FORMS:
         form, prefix = _FORMS[kind]
         items = items.mask(items.str.isdecimal(), prefix + items).str.replace("^(?i:sgd|uniprotkb):", "", regex=True)
+        if not items.str.fullmatch(f"(?i:{form})").all():  # without a site or a symbol that was added
+            items = items.where(
+                items.str.fullmatch(f"(?i:{form})"), convert_distinct(items, lambda item: parse(item).text)
+            )
         items = only(items, f"(?i:{form})")
         if kind == "uniprot":  # lists mix entries of both sections; reviewed ones nearly all start with O, P or Q
             items = items.iloc[(~items.str.match("[OPQ]")).argsort(kind="stable")].sort_index(kind="stable")

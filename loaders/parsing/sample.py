@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +19,8 @@ HEADER_WITHIN = 60  # rows
 MAX_COLUMNS = 20_000  # that can be found by name
 SPREADSHEET_ERROR = r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!)"
 _COMMENT = re.compile(rf"\s*(?!{SPREADSHEET_ERROR})(?:[#!]|```|sep=.$)")
+# Asks a knowledge base for the ids of the proteins that each name stands for.
+Known = Callable[[Sequence[str]], list[list[str]]]
 
 
 class Row(NamedTuple):
@@ -55,7 +57,8 @@ class Header:
 class Sample:
     """`lines` are the first lines as written; `rows` are those that are neither blank nor comments, split."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(self, text: Text, known: Known | None = None) -> None:
+        self.known = known
         self.text, self.lines = text, list[str]()
         with closing(text.chunks(SIGNATURE_BYTES)) as chunks:
             self.network_format = network_format(next(chunks, b""))

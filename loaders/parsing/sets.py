@@ -4,10 +4,19 @@ import re
 
 import pandas as pd
 
+from kb.loaders.parsing.cells import first_filled
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import SPREADSHEET_DATE, Tally, date_hints, plain_spelling
 
 _NAMED_IN_NOTE = 10
+PREDICTED_MAP = re.compile(r"(?i)hu[._]?map|predict")  # in a file's name, a header or an id
+KIND_IN_WORDS = {
+    "complex": "curated complexes",
+    "predicted_complex": "predicted complexes",
+    "gene_set": "gene sets",
+    "label": "function categories",
+    "domain": "domains",
+}
 
 
 def memberships(sets: pd.Series | str, names: pd.Series | str, kind: str, proteins: pd.Series) -> pd.DataFrame:
@@ -32,11 +41,12 @@ def usable_members(tally: Tally, members: pd.Series) -> pd.Series:
 
 
 def add_sets(tally: Tally, batch: pd.DataFrame, members: pd.Series, kind: str) -> None:
-    """Keep rows that are each a whole set, with columns set and name."""
+    """Keep rows that are each a whole set, with columns set and name, and perhaps taxon and confidence."""
     members = usable_members(tally, members)
     batch = tally.skip(batch, ~batch.index.to_series().isin(members.index), "no protein in the set")
-    rows = memberships(batch["set"], batch["name"], kind, members)
-    tally.add("sets", rows.assign(taxon=batch["taxon"].loc[rows.index].array) if "taxon" in batch else rows)
+    rows = memberships(batch["set"], first_filled(batch["name"], batch["set"]), kind, members)
+    facts = {name: batch[name].loc[rows.index].array for name in ("taxon", "confidence") if name in batch}
+    tally.add("sets", rows.assign(**facts))
 
 
 def file_stem(sample: Sample) -> str:

@@ -61,6 +61,7 @@ class Tally:
         self._skipped: list[pd.DataFrame] = []
         self._kept = self._listed = self._names = self._numbers = 0
         self._conditions: dict[str, Condition] = {}
+        self.reading = ""
 
     def batches(
         self,
@@ -82,6 +83,11 @@ class Tally:
         if floor and floor.dropped:
             self.rows += floor.dropped
             self.filtered[BELOW_MINIMUM] += floor.dropped
+
+    def say(self, reading: str, advice: str = "") -> None:
+        """The line that opens the report: what the file was taken for, and by which columns."""
+        self.reading = reading
+        self.notes.insert(0, f"Read as {reading}; {advice}." if advice else f"Read as {reading}.")
 
     def meeting_conditions(self, batch: pd.DataFrame) -> pd.DataFrame:
         for key, condition in self._conditions.items():

@@ -32,9 +32,22 @@ PROTEIN_COLUMN = " ".join(
         rf"majorityproteinids? (?:pg)?proteingroups? (?:pg)?protein{_IDS}",
         *(pattern for kind, pattern in IDENTIFIER_COLUMNS.items() if kind not in ALIAS_KINDS),
         r"(?:pg|t|prey|essential|hit|my)(?:gene|protein)(?:name)?s? preys? members? subunits? hits? query(?:name|id)?",
-        r"ids? identifiers? names? (?:gene|protein|hit)list",
+        r"(?:gene|protein|hit)list seq(?:uence)?(?:name|id) ids? identifiers? names?",
     ]
 )
+VAGUE_COLUMN = "ids?|identifiers?|names?"  # which may as well be of samples, guides or sets
+CLUSTER_COLUMN = "(?:seurat)?(?:cluster|module)s?(?:id|number|name)?|celltype|leiden|louvain"
+# What programs call two columns that have no name.
+PLACEHOLDERS = {"ab", "uv", "xy", "ij", "p1p2", "papb", "v1v2", "x1x2", "g1g2", "n1n2", "column1column2"}
+LIST_NAME = (
+    "(?:up|down)(?:regulated|genes)?|(?:en|de)(?:riched|pleted)|(?:un)?treated|treatment|control|ctrl|wt|ko|kd|mutant"
+    "|mock|tumou?r|normal|(?:list|set|group|sample|condition|day|rep|exp)[0-9a-d]{1,2}"
+)
+_COUNTS = (
+    "n|num|.*counts?|(?:n|num|numberof|unique|razor|total)?(?:peptides|psms?|spectra|reads)|length|size|rank|replicates?"
+    "|.*(?:site|position|residue|pos)[12ab]?|start|end|charge|year"
+)
+NOT_A_PROTEIN_NUMBER = f"{_COUNTS}|{CLUSTER_COLUMN}|(?:complex|pathway|set|term|taxon|tax|pubmed|pm)(?:id)?|organism"
 TAXON_COLUMN = r"(?:ncbi)?tax(?:on|onomy)?(?:id|identifier)? organismid species(?:id)? organism"
 SCORE_COLUMN = (
     r"combinedscore (?:edge)?weights? scores? confidence(?:score|value)? prob(?:ability)? pinteraction pint"
@@ -45,6 +58,7 @@ NOT_A_SCORE = (
     r"(?:adj|adjusted)?[pqe](?:val|value|adj|adjust)?|.*(?:fdr|pvalue|qvalue)|distance|rank|year|date|taxon|organism"
     r"|.*(?:pmid|pubmed|publication|taxid).*|(?:interaction|edge|row)?ids?|index|row"
     r"|(?:k[di]|[ie]c50)(?:[fpnuµμm]?m)?"
+    rf"|{_COUNTS}|.*(?:intensity|lfq|ibaq|abundance|mass|tpm|fpkm|mean|foldchange|log2?fc|decoy[12]?|flag|significant)"
 )
 _OTHER_COLUMNS = (
     r"go(?:id|term)?s? terms? evidence funcat labels? category (?:complex|cluster|module|set)(?:id|name)? pathway"
@@ -78,15 +92,15 @@ def paired_columns(keys: list[str]) -> dict[str, tuple[int, int]]:
         for stem, side in _sides(key):
             sides.setdefault(stem, {}).setdefault(side, position)
     pairs = {stem: (found[0], found[1]) for stem, found in sides.items() if len(found) == 2}
-    for first, second in pairwise(keys[:4]):  # gene and partner, or the same name twice
-        if (
-            first
-            and not pairs
-            and re.fullmatch(_OF_INTEREST, first)
-            and (first == second or re.fullmatch(_ITS_PARTNER, second))
-        ):
-            pairs[""] = (keys.index(first), keys.index(first) + 1)
-    return pairs
+    if pairs:
+        return pairs
+    for position, (first, second) in enumerate(pairwise(keys[:4])):
+        if first and first == second and re.fullmatch(_OF_INTEREST, first):
+            return {"": (position, position + 1)}
+    own = [i for i, key in enumerate(keys[:200]) if key and re.fullmatch(_OF_INTEREST, key)]
+    partners = [i for i, key in enumerate(keys[:200]) if re.fullmatch(_ITS_PARTNER, key) and i not in own]
+    own.sort(key=lambda i: bool(re.fullmatch(VAGUE_COLUMN, keys[i])))
+    return {"": (own[0], partners[0])} if own and partners else {}  # gene and partner
 
 
 def is_partner_column(key: str) -> bool:
@@ -97,6 +111,8 @@ def is_partner_column(key: str) -> bool:
 def _sides(key: str) -> list[tuple[str, int]]:
     key = key.replace("interactor", "") if len(key) > len("interactora") else key
     readings = [(key[:i] + key[i + 1 :], mark in "b2") for i, mark in enumerate(key[:60]) if mark in "ab12"]
+    if key.isdecimal():  # a fraction or a time point
+        return []
     for side, words in enumerate(("source|from|bait|first", "target|to|prey|second")):
         if found := re.fullmatch(f"(?:{words})(.*)|(.*)(?:{words})", key):
             readings.append((found[1] or found[2] or "", bool(side)))

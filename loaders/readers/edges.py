@@ -3,26 +3,22 @@
 import re
 from functools import partial
 
+import pandas as pd
+
 from kb.errors import InputError
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import first_filled, to_taxa, undashed
 from kb.loaders.parsing.claims import UNIPROT, Claims, entrez_ids
 from kb.loaders.parsing.conditions import named_column
 from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.groups import with_leading_member
+from kb.loaders.parsing.groups import flag_columns, with_leading_members
 from kb.loaders.parsing.layout import STRAY_SHARE, Layout, layout_of
-from kb.loaders.parsing.links import KNOWN_LINK, protein_links
+from kb.loaders.parsing.links import KNOWN_LINK, note_not_physical, protein_links, protein_methods
+from kb.loaders.parsing.protein_columns import could_be_lists, partner_columns, share_names
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import Tally
-from kb.loaders.parsing.vocabulary import (
-    IDENTIFIER_COLUMNS,
-    NOT_A_SCORE,
-    PROTEIN_COLUMN,
-    SCORE_COLUMN,
-    TAXON_COLUMN,
-    identifier_kind,
-    paired_columns,
-)
+from kb.loaders.parsing.values import counts_up
+from kb.loaders.parsing.vocabulary import NOT_A_SCORE, PLACEHOLDERS, SCORE_COLUMN, TAXON_COLUMN, paired_columns
 from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
@@ -32,20 +28,12 @@ _EVIDENCE = {
     "databases": "(?:source)?databases? sourcedb",
 }
 _TYPE_COLUMN = "(?:interaction|edge|experimentalsystem)?type interaction"
+_PREDICTED_COLUMN = "(?:is)?predicted"
 
 
 def recognise(sample: Sample) -> bool:
     layout = layout_of(sample)
-    if paired_columns(layout.header.keys) or layout.is_matrix:
-        return True
-    if len(layout.filled) < 2 or not all(map(layout.holds_names, layout.filled[:2])):
-        return False
-    a, b = layout.filled[:2]
-    if (layout.namespace(a) == "number") != (layout.namespace(b) == "number") and not _share_names(layout, a, b):
-        return False
-    # One named column of proteins beside something else is a table about single proteins.
-    about_one = layout.header.find(PROTEIN_COLUMN) is not None and len(set(layout.header.keys[a : b + 1])) > 1
-    return not about_one or _share_names(layout, a, b)
+    return layout.is_matrix or (not layout.is_sentence and bool(partner_columns(layout)))
 
 
 def read(sample: Sample, options: ReadOptions, format_name: str = "edges", taxon: int = 0) -> Source:
@@ -53,25 +41,34 @@ def read(sample: Sample, options: ReadOptions, format_name: str = "edges", taxon
     header = layout.header
     if layout.is_matrix:
         raise InputError(sample.path, "is a matrix of proteins by proteins: write it as one pair a row", header.line)
-    pairs = _partner_columns(layout)
+    pairs = partner_columns(layout) or _any_two_columns(layout)
     kind, (a, b) = next(iter(pairs.items()))
+    if not options.format:
+        _ask_at_a_close_call(layout, a, b)
     others = {other: pair for other, pair in list(pairs.items())[1:] if other in ("uniprot", "symbol")}
-    score = _score_column(layout, tally, {position for pair in pairs.values() for position in pair})
-    extras = header.columns(**_EVIDENCE, taxon=TAXON_COLUMN, link=_TYPE_COLUMN)
+    score, scoring = _score_column(layout, options, {position for pair in pairs.values() for position in pair})
+    extras = header.columns(**_EVIDENCE, taxon=TAXON_COLUMN, link=_TYPE_COLUMN, predicted=_PREDICTED_COLUMN)
     if not header.names:
-        extras["link"] = next((i for i in layout.filled[2:5] if layout.share(i, KNOWN_LINK.fullmatch) > 0.8), None)
-    columns = {"a": a, "b": b, "score": score, **extras}
+        later = [i for i in layout.filled[:6] if i not in (a, b)]
+        extras["link"] = next((i for i in later if layout.share(i, _is_link) > 0.8), None)
+    columns = {"a": a, "b": b, "score": score, **extras, **flag_columns(sample, header)}
     columns |= {f"{other} {side}": i for other, pair in others.items() for side, i in zip("ab", pair, strict=True)}
     if layout.is_pairs and options.weight_column is None:
-        columns |= {"score": None, "link": None, "stray": 2}
+        columns, scoring = columns | {"score": None, "link": None, "stray": 2}, "unweighted"
+    tally.say(f"an edge list: {layout.label(a)} and {layout.label(b)}, {scoring}")
+    all_predicted = score is not None and "predict" in layout.key(score)
     weights, strays = Weights(tally), list[int]()
     for batch in tally.batches(header, {name: i for name, i in columns.items() if i is not None}):
         strays += batch.index[batch["stray"] != ""].tolist() if "stray" in batch else []
-        batch = with_leading_member(tally, with_leading_member(tally, batch, "a"), "b")
+        batch = with_leading_members(tally, batch, "a", "b")
         if kind == "entrez":
             batch = batch.assign(**{side: first_filled(entrez_ids(batch[side]), batch[side]) for side in "ab"})
         batch = tally.identified(batch, "a", "b")
+        if all_predicted or "predicted" in batch:
+            flags = batch["predicted"].str.lower() if "predicted" in batch else pd.Series("true", batch.index)
+            batch = batch.assign(physical=~flags.isin(["true", "yes", "1", "+"]))
         batch = protein_links(tally, batch) if "link" in batch else batch
+        batch = protein_methods(tally, batch) if "methods" in batch else batch
         batch = weights.scored(batch) if "score" in batch else batch
         if taxon or "taxon" in batch:
             batch = tally.of_organism(batch.assign(taxon=taxon or to_taxa(batch["taxon"])))
@@ -86,6 +83,7 @@ def read(sample: Sample, options: ReadOptions, format_name: str = "edges", taxon
         tally.add("interactions", batch.filter(["a", "b", "score", "taxon", "physical"]).assign(**evidence))
     _account_for_strays(tally, strays)
     weights.finish()
+    note_not_physical(tally)
     return tally.source(format_name)
 
 
@@ -98,63 +96,66 @@ def _account_for_strays(tally: Tally, lines: list[int]) -> None:
         tally.notes.append(f"Stray third columns ({len(lines):,}, the first on line {lines[0]}) were not read.")
 
 
-def _share_names(layout: Layout, a: int, b: int) -> bool:
-    """In a network, a protein appears on both sides, and on one of them with several partners."""
-    rows = [row.cells for row in layout.body if len(row.cells) > b and row.cells[a] != row.cells[b]]
-    shared = {cells[a] for cells in rows} & {cells[b] for cells in rows}
-    return 20 * len(shared) > len(rows)
+def _is_link(cell: str) -> object:
+    return KNOWN_LINK.fullmatch(cell.lower())
 
 
-def _partner_columns(layout: Layout) -> dict[str, tuple[int, int]]:
-    """The pairs of columns that name the partners, by kind of identifier, the most specific first."""
-    found: dict[str, tuple[int, int]] = {}
-    for stem, pair in paired_columns(layout.header.keys).items():
-        kind = identifier_kind(stem) or ""
-        numbers = all(layout.namespace(position) == "number" for position in pair)
-        if kind == "entrez" and not numbers:
-            kind = ""
-        elif kind == "symbol" and numbers:  # GeneA and GeneB
-            kind = "entrez" if "symbola" in layout.header.keys else ""
-        found.setdefault("" if kind == "description" else kind, pair)
-    if found:
-        order = [kind for kind in IDENTIFIER_COLUMNS if kind != "symbol"]
-        order.insert(order.index("names"), "")
-        complete = {kind: all(len(layout.column(i)) >= 0.9 * len(layout.body) for i in found[kind]) for kind in found}
-        return {kind: found[kind] for kind in sorted(found, key=lambda k: (not complete[k], [*order, k].index(k)))}
+def _any_two_columns(layout: Layout) -> dict[str, tuple[int, int]]:
+    """For a file that the user calls an edge list."""
     if not layout.body:
         raise InputError(layout.sample.path, "has no data rows")
     names = [position for position in layout.filled[:20] if layout.holds_names(position)]
+    names = [position for position in names if layout.namespace(position) != "number"][:2] or names
+    names = names if len(names) > 1 else layout.filled
     if len(names) < 2:
         raise InputError(layout.sample.path, "an edge list needs two columns of proteins", layout.body[0].line)
     return {"": (names[0], names[1])}
 
 
-def _score_column(layout: Layout, tally: Tally, partners: set[int]) -> int | None:
-    header, chosen = layout.header, tally.options.weight_column
+def _ask_at_a_close_call(layout: Layout, a: int, b: int) -> None:
+    """Two columns that no header calls partners, and in which nothing shows a network."""
+    if paired_columns(layout.header.keys) or share_names(layout, a, b):
+        return
+    both, line = f"{layout.label(a)} and {layout.label(b)}", layout.header.line or layout.body[0].line
+    if layout.header.names and layout.key(a) + layout.key(b) not in PLACEHOLDERS and could_be_lists(layout):
+        cause = f"{both} could be pairs that interact, or two lists: say --format edges or --format lists"
+        raise InputError(layout.sample.path, cause, line)
+    for label, proteins in ((a, b), (b, a)):
+        if layout.variety(label) <= 0.5 and layout.known_share(proteins) > 0.5 and not layout.known_share(label):
+            cause = (
+                f"{layout.label(label)} has a few names that are no known proteins, which could be baits or sets: "
+                f"say --format edges, or --format labels --value {label + 1}"
+            )
+            raise InputError(layout.sample.path, cause, line)
+
+
+def _score_column(layout: Layout, options: ReadOptions, partners: set[int]) -> tuple[int | None, str]:
+    """The column, and the choice in words."""
+    header, chosen = layout.header, options.weight_column
+    if chosen and chosen.lower() == "none":
+        return None, "unweighted"
     if chosen:
-        return None if chosen.lower() == "none" else named_column(layout.sample, header, chosen)
-    rest = [position for position in layout.filled[:200] if position not in partners]
-    numeric = [position for position in rest if layout.is_numeric(position)]
+        return (position := named_column(layout.sample, header, chosen)), f"scored by {layout.label(position)}"
+    numeric = [i for i in layout.filled[:200] if i not in partners and layout.is_numeric(i)]
+    for pattern in SCORE_COLUMN.split():
+        named = [position for position in numeric if re.fullmatch(pattern, layout.key(position))]
+        if len(named) > 1:
+            listed = ", ".join(header.names[position] for position in named)
+            cause = f"has several scores ({listed}): choose one with --weight-column"
+            raise InputError(layout.sample.path, cause, header.line)
+        if named:
+            return named[0], f"scored by {layout.label(named[0])}"
     if header.names:
-        keys = {position: "".join(header.keys[position : position + 1]) for position in numeric}
-        for pattern in SCORE_COLUMN.split():
-            named = [position for position, key in keys.items() if re.fullmatch(pattern, key)]
-            if len(named) > 1:
-                listed = ", ".join(header.names[position] for position in named)
-                cause = f"has several scores ({listed}): choose one with --weight-column"
-                raise InputError(layout.sample.path, cause, header.line)
-            if named:
-                return named[0]
-        usable = [position for position, key in keys.items() if not re.fullmatch(NOT_A_SCORE, key)]
-        usable = usable if len(numeric) == 1 else []
+        usable = [i for i in numeric if not (re.fullmatch(NOT_A_SCORE, layout.key(i)) or counts_up(layout.column(i)))]
+        usable = usable if len(usable) == 1 else []
     else:  # whole numbers of six digits or more are publications or database ids
         usable = [i for i in numeric if layout.share(i, lambda cell: cell.isdecimal() and len(cell) > 5) < 0.9]
-    if usable and (len(numeric) > 1 or header.names):
-        name = "".join(header.names[usable[0] : usable[0] + 1]) or usable[0] + 1
-        tally.notes.append(f"Column {name} was read as the score; --weight-column chooses another, or none.")
-    elif numeric and not usable:
-        tally.notes.append("No column is named as a score, so every weight is 1; --weight-column chooses one.")
-    return usable[0] if usable else None
+    if usable:
+        return usable[0], f"scored by {layout.label(usable[0])} (--weight-column chooses another, or none)"
+    return (
+        None,
+        "unweighted, as no column is named as a score (--weight-column chooses one)" if numeric else "unweighted",
+    )
 
 
 def _human_screen(name: str, title: str, *columns: str) -> Format:

@@ -42,7 +42,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
     tally = Tally(sample, options, "annotations", "identifiers")
     for batch in tally.batches(sample.start(), _COLUMNS):
         batch = tally.of_organism(batch.assign(taxon=to_taxa(batch["taxon"])))
-        other = batch["type"].str.contains("(?i)rna|complex|transcript") & (batch["type"] != "mRNA")
+        other = batch["type"].str.contains("(?i)rna|complex") & (batch["type"] != "mRNA")  # a transcript may be coding
         batch = tally.skip(batch, other | batch["database"].str.lower().isin(NON_PROTEIN_DATABASES), NOT_A_PROTEIN)
         batch = with_terms(tally, batch.assign(protein=qualified_ids(batch["database"], batch["id"])))
         tally.add("annotations", annotation_rows(batch))

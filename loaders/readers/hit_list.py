@@ -6,21 +6,23 @@ from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.groups import leading_member
 from kb.loaders.parsing.layout import layout_of
+from kb.loaders.parsing.protein_columns import possible_columns
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.sets import file_stem, memberships
+from kb.loaders.parsing.values import Holds
 from kb.loaders.parsing.vocabulary import PROTEIN_COLUMN, is_partner_column
 from kb.loaders.source import Source
 
 
 def recognise(sample: Sample) -> bool:
     layout = layout_of(sample)
+    possible = possible_columns(layout)
     if layout.header.names:
-        unnamed = layout.holds_names(0) and (layout.width == 1 or layout.is_numeric(1))
-        half_an_edge = any(map(is_partner_column, layout.header.keys[:3]))
-        return layout.header.find(PROTEIN_COLUMN) is not None or (unnamed and not half_an_edge)
+        half_an_edge = any(map(is_partner_column, layout.header.keys[:3])) and len(layout.filled) < 4
+        return layout.header.find(PROTEIN_COLUMN) is not None or (bool(possible) and not half_an_edge)
     # Beside names, whole numbers could be Entrez ids, counts or clusters.
-    measured = all(layout.is_numeric(i) and layout.namespace(i) != "number" for i in layout.filled[1:])
-    return bool(layout.filled) and layout.holds_names(layout.filled[0]) and measured
+    counted = len(layout.filled) == 2 and any(layout.holds(i) is Holds.WHOLE_NUMBERS for i in layout.filled[1:])
+    return layout.is_sentence or (bool(possible) and not counted)
 
 
 def read(sample: Sample, options: ReadOptions) -> Source:

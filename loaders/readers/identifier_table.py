@@ -5,15 +5,17 @@ from functools import partial
 
 import pandas as pd
 
+from kb.errors import InputError
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.annotations import listed_terms
 from kb.loaders.parsing.cells import to_taxa
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.identifier_columns import IdentifierColumns, column_kinds
 from kb.loaders.parsing.layout import layout_of
+from kb.loaders.parsing.protein_columns import are_synonyms, partner_columns
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import NOT_CODING, Tally
-from kb.loaders.parsing.vocabulary import ALIAS_KINDS, TAXON_COLUMN, paired_columns
+from kb.loaders.parsing.vocabulary import ALIAS_KINDS, TAXON_COLUMN
 from kb.loaders.source import Source
 
 _FACTS = {
@@ -22,6 +24,9 @@ _FACTS = {
     "locus": "locusgroup locustype genetype genebiotype typeofgene",
     "terms": "geneontology(?:ids|go)",
 }
+_ORTHOLOGUE = (
+    ".*(?:ortholog|homolog).* (?:human|mouse|rat|zebrafish|fly|worm|yeast)(?:gene)?(?:symbol|name|entrez|stableid)"
+)
 _MEASUREMENT = re.compile(r"-?[0-9]*\.[0-9]+(?:[eE].*)?|-?[0-9],[0-9]+|-[0-9]+")
 
 
@@ -29,22 +34,29 @@ def recognise(sample: Sample) -> bool:
     layout = layout_of(sample)
     if layout.header.keys == ["from", "to"]:  # UniProt's mapping service, or a network
         return "uniprot" in (namespaces := {layout.namespace(0), layout.namespace(1)}) and len(namespaces) == 2
-    if paired_columns(layout.header.keys):
+    if layout.header.names and partner_columns(layout):
         return False
     columns = column_kinds(layout)
     kinds = set(columns.values())
     if not layout.header.names:
         # Two kinds of identifier that pair off one to one are no network.
-        distinct = all(len(set(cells := layout.column(i))) >= 0.9 * len(cells) for i in layout.filled[:2])
-        enough = len(layout.body) >= (10 if "symbol" in kinds else 3)
-        return distinct and enough and len(kinds) == len(layout.filled) > 1
+        return len(kinds) == len(layout.filled) > 1 and are_synonyms(layout, *layout.filled[:2])
     measured = any(layout.share(i, _MEASUREMENT.fullmatch) > 0.3 for i in layout.filled[:100] if i not in columns)
     return len(columns) > 1 and bool(kinds - {*ALIAS_KINDS}) and not measured
 
 
 def read(sample: Sample, options: ReadOptions, format_name: str = "identifiers") -> Source:
     layout, tally = layout_of(sample), Tally(sample, options, "identifiers", "annotations")
+    if not options.format and format_name == "identifiers" and (column := layout.header.find(_ORTHOLOGUE)) is not None:
+        cause = (
+            f"pairs the genes of different organisms ({layout.label(column)}), and orthologues cannot be loaded: "
+            "keep only one organism's columns, or say --format identifiers if these are all of one"
+        )
+        raise InputError(sample.path, cause, layout.header.line)
     names = IdentifierColumns(tally, layout)
+    if format_name == "identifiers":
+        kinds = ", ".join(f"{layout.label(i)} as {kind}" for i, kind in names.kinds.items())
+        tally.say(f"a table that defines proteins: {kinds}")
     accessions = [str(i) for i, kind in names.kinds.items() if kind == "uniprot"]
     for batch in tally.batches(layout.header, {**names.columns, **layout.header.columns(**_FACTS)}):
         batch = tally.of_organism(batch.assign(taxon=9606 if format_name == "hgnc" else to_taxa(batch["taxon"])))

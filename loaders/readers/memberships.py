@@ -1,95 +1,96 @@
-"""Tables that put proteins in named sets: CYC2008, FunCat labels, clusters, pathways or domains."""
+"""Tables that put proteins in named sets: a protein and its label in each row, or a set and its members."""
 
 import re
 from functools import partial
 
+import pandas as pd
+
 from kb.errors import InputError
 from kb.loaders.options import ReadOptions
-from kb.loaders.parsing.cells import explode, first_filled, is_number, split_names, to_taxa, undashed
+from kb.loaders.parsing.cells import explode, first_filled, split_names, to_numbers, to_taxa, undashed
 from kb.loaders.parsing.conditions import named_column
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.identifier_columns import IdentifierColumns
 from kb.loaders.parsing.layout import Layout, layout_of
+from kb.loaders.parsing.protein_columns import partner_columns, possible_columns
 from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.sets import add_sets, memberships
+from kb.loaders.parsing.set_columns import confidence_column, kind_of_sets, member_column, name_column, set_column
+from kb.loaders.parsing.sets import KIND_IN_WORDS, add_sets, memberships
 from kb.loaders.parsing.tally import Tally
-from kb.loaders.parsing.vocabulary import TAXON_COLUMN, paired_columns
+from kb.loaders.parsing.vocabulary import CLUSTER_COLUMN, TAXON_COLUMN
+from kb.loaders.readers import complex_lines
 from kb.loaders.source import Source
-
-# By kind of set, the column that identifies it.
-_SET_COLUMNS = {
-    "complex": "(?:complex|cluster|module)(?:id|ac|number)? (?:complex|cluster|module)name",
-    "label": "(?:mips)?funcat(?:ids?|codes?)? labels? (?:functional)?(?:category|categories|class) function",
-    "gene_set": "(?:pathway|geneset|set|signature|term)(?:id)? (?:pathway|geneset|set|gs)name",
-    "domain": "(?:pfam|interpro|domain)(?:s|ids?)?",
-}
-_SET_NAME = "(?:complex|cluster|module|pathway|geneset|set|term|funcat|category|label)(?:name|description)"
-_MEMBER_LIST = "members subunits proteins genes genelist components"
-_FUNCAT = re.compile(r"0[0-9](?:\.[0-9]{2})*|[0-9]{2}(?:\.[0-9]{2}){2,}")
 
 
 def recognise(sample: Sample) -> bool:
     layout = layout_of(sample)
-    if layout.header.names:
-        measured = layout.header.find("log2?(?:fc|foldchange) padj adjpval pvalue") is not None
-        listed = _member_list(layout) is not None
-        return not paired_columns(layout.header.keys) and (listed or (_set_column(layout) is not None and not measured))
-    if len(layout.filled) != 2 or not layout.holds_names(layout.filled[0]):
+    if member_column(layout) is not None:
+        return True
+    if (column := set_column(layout)) is None or not possible_columns(layout, [column]):
         return False
-    labels, proteins = layout.column(layout.filled[1]), layout.column(layout.filled[0])
-    worded = all(not is_number(label) and (" " in label or (label.islower() and label.isalpha())) for label in labels)
-    shared = worded and len(set(labels)) < len(labels) and not any(map(str.islower, proteins))
-    return shared or layout.share(layout.filled[1], _FUNCAT.fullmatch) > 0.2
+    # An experiment's table may note a pathway beside each gene; markers are of their cluster.
+    measured = layout.header.find("(?:avg)?log2?(?:fc|foldchange) padj adjpval pvalue") is not None
+    clustered = re.fullmatch(CLUSTER_COLUMN, layout.key(column)) is not None
+    return (clustered or not measured) and not (layout.header.names and partner_columns(layout))
 
 
-def read(sample: Sample, options: ReadOptions, format_name: str = "labels") -> Source:
+def read(sample: Sample, options: ReadOptions, format_name: str = "labels", kind: str = "") -> Source:
     layout, tally = layout_of(sample), Tally(sample, options, "sets", "identifiers")
-    header, members = layout.header, _member_list(layout)
-    kind, column = _set_column(layout) or ("label", None)
-    if options.value:
-        column = named_column(sample, header, options.value)
-    elif column is None and members is not None:
-        kind, column = "complex", next((i for i in layout.filled if i != members), None)
-    elif column is None and len(layout.filled) == 2:
+    header, members = layout.header, member_column(layout)
+    if members is not None and options.id_column:
+        members = named_column(sample, header, options.id_column)
+    column = named_column(sample, header, options.value) if options.value else set_column(layout, members)
+    if column is None and kind and not header.names:
+        return complex_lines.read(sample, options, format_name, kind)
+    if column is None and len(layout.filled) == 2:
         column = layout.filled[1]
     if column is None:
         raise InputError(sample.path, "no column is named as the label or set: choose it with --value", header.line)
-    facts = {"set": column, "name": header.find(_SET_NAME), "taxon": header.find(TAXON_COLUMN)}
-    if members is not None:
-        facts["name"] = header.find(f"{_SET_NAME} name description")
+    kind = kind or kind_of_sets(layout, column, members)
+    facts = {"set": column, "name": name_column(layout, members), "taxon": header.find(TAXON_COLUMN)}
+    if kind == "predicted_complex" and (confidence := confidence_column(layout)) is not None:
+        facts["confidence"] = confidence
     names = None if members is not None else IdentifierColumns(tally, layout, facts.values())
+    proteins = names.label if names else layout.label(members or 0)
+    tally.say(f"{KIND_IN_WORDS[kind]}: one for each value of {layout.label(column)}, with the proteins of {proteins}")
+
     for batch in tally.batches(header, {**(names.columns if names else {"members": members}), **facts}):
         batch = tally.of_organism(batch.assign(taxon=to_taxa(batch["taxon"])))
         batch = tally.skip(batch, batch["set"].str.fullmatch(r"[-;|\s]*|NA|#N/A"), "no label or set")
-        if not names:
-            batch = batch.assign(name=first_filled(undashed(batch["name"]), batch["set"]))
-            add_sets(tally, batch, split_names(batch["members"], r"[\s,;|]+", ","), kind)
-            continue
-        batch, claims = names.identify(batch)
-        # A complex's name may hold a semicolon; codes come in lists.
-        sets = batch["set"] if kind == "complex" or facts["name"] is not None else explode(batch["set"], "[;|]")
-        rows = memberships("", batch["name"], kind, batch["protein"].loc[sets.index]).assign(set=sets.array)
-        tally.add(
-            "sets",
-            rows.assign(name=first_filled(rows["name"], rows["set"]), taxon=batch["taxon"].loc[sets.index].array),
-        )
-        names.add_claims(claims)
+        batch = batch.assign(name=first_filled(undashed(batch["name"]), _numbered(layout, column, batch["set"])))
+        if "confidence" in batch:
+            batch = batch.assign(confidence=to_numbers(batch["confidence"]))
+        if names:
+            _add_memberships(tally, batch, names, kind, one_each=kind.endswith("complex") or facts["name"] is not None)
+        else:
+            add_sets(tally, batch, split_names(batch["members"], r"[\s,;|/]+", ","), kind)
     return tally.source(format_name)
 
 
-def _set_column(layout: Layout) -> tuple[str, int] | None:
-    found = ((kind, layout.header.find(pattern)) for kind, pattern in _SET_COLUMNS.items())
-    return next(((kind, i) for kind, i in found if i is not None and len(layout.filled) > 1), None)
+def _numbered(layout: Layout, column: int, sets: pd.Series) -> pd.Series:
+    """`cluster 0` says more than `0`; other sets go by their id."""
+    word = re.search("cluster|module|complex", layout.key(column))
+    return (f"{word[0]} " + sets).where(sets.str.isdecimal(), "") if word else pd.Series("", sets.index, "str")
 
 
-def _member_list(layout: Layout) -> int | None:
-    """The column that lists the proteins of a set. One of protein groups has no set beside it."""
-    for pattern in _MEMBER_LIST.split():
-        column = layout.header.find(pattern)
-        named = pattern not in ("proteins", "genes") or _set_column(layout) or layout.header.find("size") is not None
-        if column is not None and named and layout.share(column, re.compile(r"[\s,;|]").search) > 0.5:
-            return column
-    return None
+def _add_memberships(tally: Tally, batch: pd.DataFrame, names: IdentifierColumns, kind: str, one_each: bool) -> None:
+    batch, claims = names.identify(batch)
+    # A complex's name may hold a semicolon; codes come in lists.
+    sets = batch["set"] if one_each else explode(batch["set"], "[;|]")
+    rows = memberships("", batch["name"], kind, batch["protein"].loc[sets.index]).assign(set=sets.array)
+    facts = {name: batch[name].loc[sets.index].array for name in ("taxon", "confidence") if name in batch}
+    tally.add("sets", rows.assign(name=first_filled(rows["name"], rows["set"]), **facts))
+    names.add_claims(claims)
+
+
+def _of_kind(format_name: str, title: str, kind: str) -> Format:
+    def is_of_kind(sample: Sample) -> bool:
+        layout = layout_of(sample)
+        members = member_column(layout)
+        column = set_column(layout, members)
+        return column is not None and kind_of_sets(layout, column, members) == kind and recognise(sample)
+
+    return Format(format_name, title, is_of_kind, partial(read, format_name=format_name, kind=kind))
 
 
 FORMATS = (
@@ -97,7 +98,9 @@ FORMATS = (
         "cyc2008",
         "CYC2008 complexes",
         lambda sample: sample.header_with("orf", "complex", "pubmedid"),
-        partial(read, format_name="cyc2008"),
+        partial(read, format_name="cyc2008", kind="complex"),
     ),
+    _of_kind("predicted-complexes", "predicted complexes", "predicted_complex"),
+    _of_kind("complex-table", "table of curated complexes", "complex"),
     Format("labels", "table of proteins and their labels or sets", recognise, read),
 )

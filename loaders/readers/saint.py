@@ -3,13 +3,13 @@
 import pandas as pd
 
 from kb.loaders.identity.keys import parse
-from kb.loaders.options import ReadOptions
+from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.parsing.cells import convert_distinct, first_filled, to_numbers, undashed
 from kb.loaders.parsing.claims import Claims
-from kb.loaders.parsing.conditions import named_column
+from kb.loaders.parsing.conditions import Condition, named_column
 from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.groups import leading_member, without_artefacts
-from kb.loaders.parsing.sample import Sample
+from kb.loaders.parsing.groups import flag_columns, leading_member, without_artefacts
+from kb.loaders.parsing.sample import Header, Sample
 from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
@@ -27,8 +27,8 @@ def read(sample: Sample, options: ReadOptions) -> Source:
     columns, weights = header.columns(**COLUMNS, gene="preygene"), Weights(tally)
     if options.weight_column:
         columns["score"] = named_column(sample, header, options.weight_column)
-    for batch in tally.batches(header, columns):
-        batch = accepted(tally, without_artefacts(tally, batch, "prey"))
+    for batch in tally.batches(header, columns | flag_columns(sample, header)):
+        batch = accepted(tally, header, without_artefacts(tally, batch, "prey"))
         prey, gene = leading_member(batch["prey"]), undashed(batch["gene"])
         # Preys are often a search engine's own numbers, and baits are named by symbol.
         stable = convert_distinct(prey, lambda name: bool(parse(name).namespace), "bool")
@@ -46,9 +46,17 @@ def read(sample: Sample, options: ReadOptions) -> Source:
     return tally.source("saint")
 
 
-def accepted(tally: Tally, batch: pd.DataFrame) -> pd.DataFrame:
+def cut_off(sample: Sample, header: Header, options: ReadOptions) -> float | None:
+    """The highest BFDR that is kept. The user's own condition on that column replaces the default."""
+    tested = [named_column(sample, header, Condition.parse(text).column) for text in options.where]
+    replaced = header.find(COLUMNS["bfdr"]) in tested and options.max_bfdr == DEFAULTS.max_bfdr
+    return None if replaced else options.max_bfdr
+
+
+def accepted(tally: Tally, header: Header, batch: pd.DataFrame) -> pd.DataFrame:
     """The preys that SAINT did not reject."""
-    limit = tally.options.max_bfdr
+    if (limit := cut_off(tally.sample, header, tally.options)) is None:
+        return batch
     note = f"Preys with a BFDR above {limit:g} were left out; --max-bfdr changes this."
     if note not in tally.notes:
         tally.notes.append(note)

@@ -1,0 +1,61 @@
+"""Bring an older knowledge base up to this schema, as one change."""
+
+import json
+from collections.abc import Collection, Iterator
+from functools import partial
+
+from kb.cypher import statement
+from kb.graph import schema
+from kb.graph.catalog import Catalog, entry_from_json
+from kb.graph.migrations import MIGRATIONS, Stored
+from kb.progress import Progress
+from kb.store.lease import Lease, create_schema
+from kb.store.planner import Planner
+from kb.store.tables import fetch_table
+from kb.store.writer import Change, Owner, Upgrade, apply_change
+from kb.wording import counted
+
+# Properties of our relationships that are no column of their source.
+_ADDED_PROPERTIES = ("dataset", "run", "physical", "shared")
+
+
+def upgrade(lease: Lease, version: int, damaged: Collection[Owner], progress: Progress) -> str:
+    """Say what changed. The version is raised in the last transaction, so an upgrade that dies is begun again."""
+    database = lease.database
+    progress(f"Upgrading the knowledge base from schema {version} to {schema.VERSION}", None)
+    entries = [json.loads(row["entry"]) for row in database.read(statement("meta.sources"))]
+    stored = Stored(entries, partial(fetch_table, database))
+    migrations = [MIGRATIONS[start] for start in range(version, schema.VERSION)]
+    for migration in migrations:
+        migration.apply(stored)
+    before = Catalog(entry_from_json(json.dumps(entry)) for entry in stored.entries)
+
+    create_schema(database)
+    change = Planner(database, before, damaged=damaged, migrated=stored.edited).plan()
+    report = [f"The knowledge base was upgraded to schema {schema.VERSION}, which older versions of ppikb cannot open."]
+    report += [*(migration.summary for migration in migrations), *_effects(before, change)]
+    columns = {column for entry in before.entries.values() for table in entry.tables.values() for column in table}
+    change.upgrade = Upgrade("\n".join(report), sorted(columns.union(_ADDED_PROPERTIES)))
+    apply_change(lease, change, progress)
+    return change.upgrade.report
+
+
+def _effects(before: Catalog, change: Change) -> Iterator[str]:
+    after = Catalog(entry_from_json(entry.to_json()) for entry in change.entries)
+    lost = {loss.dataset.name: loss.rows for loss in change.losses}
+    changed = False
+    for name, dataset in after.datasets.items():
+        old = before.datasets[name]
+        regained = sum(old.skipped.values()) - sum(dataset.skipped.values()) + lost.get(name, 0)
+        if regained > 0 and sum(dataset.skipped.values()) < sum(old.skipped.values()):
+            yield f"{name}: {counted(regained, 'row')} that had been left out can now be used."
+        if dataset.proteins != old.proteins:
+            yield f"{name}: its identifiers now name {counted(dataset.proteins, 'protein')}, not {old.proteins:,}."
+        changed |= dataset.grouping_digest != old.grouping_digest
+    yield from (f"Left out now: {loss}." for loss in change.losses)
+    if change.renames:
+        yield f"{counted(len(change.renames), 'protein')} got another id; the old one still finds each."
+    if stale := [run.id for run in after.runs.values() if run.stale and not before.runs[run.id].stale]:
+        yield f"All runs are kept. The inputs of {', '.join(stale)} changed; `ppikb runs --rerun` repeats them."
+    elif not changed:
+        yield "Every row names the same protein as before."

@@ -1,0 +1,135 @@
+"""Where the hits are in a file: all over it, or in which columns."""
+
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+
+from kb.loaders.options import ReadOptions
+from kb.loaders.parsing.cells import to_numbers
+from kb.loaders.parsing.conditions import named_column
+from kb.loaders.parsing.groups import flag_columns
+from kb.loaders.parsing.layout import Layout
+from kb.loaders.parsing.names import is_symbol
+from kb.loaders.parsing.protein_columns import (
+    are_synonyms,
+    could_be_lists,
+    likeliest_columns,
+    partner_columns,
+    protein_column,
+    second_column,
+    share_names,
+    side_by_side,
+)
+from kb.loaders.parsing.rows import read_rows
+from kb.loaders.parsing.values import NAMES, Holds
+from kb.loaders.parsing.vocabulary import CLUSTER_COLUMN, identifier_kind, paired_columns
+
+_FOLD_CHANGE = r"(?:avg)?log2?(?:fc|foldchange|ratio)|foldchange|lfc"
+_P_VALUE = r".*(?:pval|pvalue|padj|fdr|qvalue|qval)(?:adj|ue)?|p|q|adjp"
+_SIGNIFICANT = 0.1  # a table with no larger p-value was filtered
+
+
+@dataclass(frozen=True)
+class HitColumns:
+    proteins: list[int]  # one, or several whose proteins are all hits
+    others: dict[str, int]  # genes, value, bait, bfdr, and flags of decoys and contaminants
+    are_entrez: bool
+    value_name: str
+    in_words: str
+
+
+def is_loose(layout: Layout) -> bool:
+    """Whether this is a run of names, however they are spread over lines, and not a table."""
+    if layout.header.names:
+        one_column = len(layout.header.names) == 1 and layout.holds(0) in (*NAMES, Holds.PHRASES)
+        return one_column and identifier_kind(layout.key(0)) != "entrez"
+    if layout.is_sentence or layout.is_prose:
+        return layout.is_sentence
+    if len(layout.filled) == layout.width == 1:
+        return layout.holds(0) not in (Holds.MEASUREMENTS, Holds.FLAGS, Holds.SEQUENCES, Holds.TERMS)
+    if len(layout.filled) < layout.width and layout.column(0):  # the rows are numbered
+        return False
+    if len(layout.body) == 1:
+        return not any(layout.holds(i) is Holds.MEASUREMENTS for i in layout.filled[:50])
+    columns = [i for i in layout.filled[:50] if 2 * len(layout.column(i)) >= len(layout.body)]
+    if not all(_lists_names(layout, i) for i in columns):
+        return False
+    if len({len(row.cells) for row in layout.body}) > 1 or len(columns) < 2:
+        return True
+    mixed = len({layout.namespace(i) == "number" for i in columns}) > 1
+    return not (mixed or are_synonyms(layout, *columns[:2]) or any(map(layout.is_category, columns)))
+
+
+def _lists_names(layout: Layout, position: int) -> bool:
+    """A cell may hold several names where the lines have other separators too; a description has ordinary words."""
+    if layout.holds(position) is not Holds.PHRASES:
+        return layout.holds_names(position) or layout.holds(position) is Holds.NOTHING
+    words = [word for cell in layout.values(position) for word in re.findall(r"[\w-]+", cell)]
+    return 2 * sum(map(is_symbol, words)) > len(words)
+
+
+def is_network(layout: Layout) -> bool:
+    """Whether the header, or proteins on both sides, show that two columns are partners."""
+    pair = next(iter(partner_columns(layout).values()), None)
+    return pair is not None and bool(paired_columns(layout.header.keys) or share_names(layout, *pair))
+
+
+def choose_columns(layout: Layout, options: ReadOptions) -> HitColumns:
+    sample, header = layout.sample, layout.header
+    proteins, what = _protein_columns(layout, options)
+    others = header.columns(bait="bait", bfdr="bfdr fdr")
+    if others["bait"] in proteins or (others["bait"] is not None and layout.holds(others["bait"]) is Holds.FLAGS):
+        others["bait"] = None
+    if len(proteins) == 1 and not options.id_column:
+        others["genes"] = second_column(layout, proteins[0])
+    changes = [i for i, key in enumerate(header.keys) if re.fullmatch(_FOLD_CHANGE, key)]
+    if not header.names and len(layout.filled) == 2:
+        changes = [i for i in layout.filled if i not in proteins and layout.is_numeric(i)]
+    value = named_column(sample, header, options.value) if options.value else changes[0] if len(changes) == 1 else None
+    words = f"{what} {' and '.join(map(layout.label, proteins))}"
+    if (genes := others.get("genes")) is not None:
+        words += f", else {layout.label(genes)}"
+    if value is not None:
+        words += f", with the values of {layout.label(value)}"
+    return HitColumns(
+        proteins,
+        {name: i for name, i in (others | {"value": value}).items() if i is not None} | flag_columns(sample, header),
+        all(identifier_kind(layout.key(i)) == "entrez" for i in proteins),
+        "" if value is None else "".join(header.names[value : value + 1]) or f"column {value + 1}",
+        words,
+    )
+
+
+def _protein_columns(layout: Layout, options: ReadOptions) -> tuple[list[int], str]:
+    if options.id_column:
+        return [named_column(layout.sample, layout.header, options.id_column)], "a table with the proteins in"
+    if (prey := layout.header.find("prey")) is not None and layout.holds_names(prey):
+        return [prey], "a table with the preys in"
+    if side_by_side(layout) or (could_be_lists(layout) and not is_network(layout)):
+        return layout.filled, "lists side by side, taking together"
+    pair = next(iter(partner_columns(layout).values()), None)
+    if pair and (is_network(layout) or set(pair) <= set(likeliest_columns(layout))):
+        return list(pair), "a network, taking all the proteins in"
+    return [protein_column(layout)], "a table with the proteins in"
+
+
+def why_partial(layout: Layout, columns: HitColumns) -> str:
+    """What shows that a table holds only the rows that stood out; empty if nothing does."""
+    if len(columns.proteins) > 1:
+        return "it lists only hits"
+    if layout.header.find("pct1") is not None:
+        return "it lists markers"
+    # A table that puts each measured gene in one cluster is whole; markers have a test for each.
+    tests = [i for i, key in enumerate(layout.header.keys) if re.fullmatch(_P_VALUE, key) and layout.is_numeric(i)]
+    if tests and layout.header.find(CLUSTER_COLUMN) is not None:
+        return "it lists the markers of clusters"
+    return "all its rows are significant" if tests and _are_all_significant(layout, tests) else ""
+
+
+def _are_all_significant(layout: Layout, tests: list[int]) -> bool:
+    """The whole file is read, since a table that is sorted by p-value starts as a filtered one does."""
+    highest = pd.Series(0.0, list(map(str, tests)))
+    for batch in read_rows(layout.sample, layout.header, {str(i): i for i in tests}):
+        highest = pd.concat([highest, batch.apply(to_numbers).max()], axis=1).max(axis=1)
+    return bool((highest <= _SIGNIFICANT).any())

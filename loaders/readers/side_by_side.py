@@ -1,0 +1,39 @@
+"""Lists side by side, as in a spreadsheet with one column for each condition: each is a gene set."""
+
+import pandas as pd
+
+from kb.loaders.options import ReadOptions
+from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.groups import leading_member
+from kb.loaders.parsing.layout import Layout, layout_of
+from kb.loaders.parsing.protein_columns import side_by_side
+from kb.loaders.parsing.sample import Sample
+from kb.loaders.parsing.sets import memberships, usable_members
+from kb.loaders.parsing.tally import NO_IDENTIFIER, Tally
+from kb.loaders.source import Source
+from kb.wording import first_few
+
+
+def read(sample: Sample, options: ReadOptions) -> Source:
+    layout, tally = layout_of(sample), Tally(sample, options, "sets")
+    names = _list_names(layout)
+    tally.say(f"{len(names)} lists side by side, each a set: {first_few(names.values(), 12)}")
+    for batch in tally.batches(layout.header, {str(i): i for i in names}):
+        kept = []
+        for position, name in names.items():
+            cells = batch[str(position)]
+            members = usable_members(tally, leading_member(cells[(cells != "") & (cells != "NA")]))  # R pads with NA
+            kept.append(memberships(name, name, "gene_set", members))
+        rows = pd.concat(kept)
+        tally.skip(batch, ~batch.index.to_series().isin(rows.index), NO_IDENTIFIER)
+        tally.add("sets", rows)
+    return tally.source("lists")
+
+
+def _list_names(layout: Layout) -> dict[int, str]:
+    headings = {i: "".join(layout.header.names[i : i + 1]) for i in layout.filled or [0]}
+    once = [name for name in headings.values() if name and list(headings.values()).count(name) == 1]
+    return {i: name if name in once else f"{name} column {i + 1}".strip() for i, name in headings.items()}
+
+
+FORMATS = (Format("lists", "lists side by side", lambda sample: side_by_side(layout_of(sample)), read),)
