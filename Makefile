@@ -31,6 +31,7 @@ bench: install-dev
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ppikb needs Python 3.11 or newer; name one, as in: make demo PYTHON=python3.12")'
+	@$(PYTHON) -c 'import platform, sys; sys.exit((sys.platform, platform.machine()) == ("darwin", "x86_64") and sys.version_info >= (3, 14) and "On an Intel Mac ppikb needs Python 3.11 to 3.13; name one, as in: make demo PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 
 install: | $(BIN)/pip

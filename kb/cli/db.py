@@ -67,6 +67,18 @@ def restore(
     say(f"Restored {file}. Datasets: {len(kb.datasets())}, runs: {len(kb.runs())}.")
 
 
+@commands.command()
+def salvage(context: typer.Context) -> None:
+    """Start a server whose log is damaged, and give up the changes from the damage on."""
+    kb = options.open_kb(context)
+    if not kb.server.salvage():
+        say("There is no damaged log to set aside. Nothing was changed.")
+        return
+    say(f"The damaged part of the log is now in {kb.server.set_aside}.")
+    say(f"Datasets: {', '.join(dataset.name for dataset in kb.datasets()) or 'none'}. Runs: {len(kb.runs())}.")
+    say("Load again what is missing.")
+
+
 def _print_status(kb: "KnowledgeBase", as_json: bool) -> None:
     state = kb.server.status()
     if as_json:

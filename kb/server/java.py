@@ -28,7 +28,7 @@ def find_java(progress: Progress = silent) -> Path:
             f"Neo4j needs Java 17 or 21. None was found, and installing one failed: {error}. "
             "Try again, install Java yourself, or name a mirror of conda-forge in PPIKB_CONDA_MIRROR."
         ) from error
-    return prefix / ("Library/lib/jvm/bin/java.exe" if os.name == "nt" else "lib/jvm/bin/java")
+    return prefix / "lib/jvm/bin/java"
 
 
 def major_version(java: Path) -> int | None:

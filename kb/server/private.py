@@ -1,10 +1,12 @@
 """The private Neo4j of one knowledge base: started on demand, reused by later commands."""
 
+import errno
 import json
 import os
 import shlex
 import shutil
 import socket
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -65,14 +67,21 @@ class PrivateServer:
     """Keeps its files in `home`/neo4j, which only the owner can enter."""
 
     def __init__(self, home: str | os.PathLike[str], progress: Progress = silent) -> None:
+        if sys.platform == "win32":  # it needs links, signals, and to rename a log that is open
+            raise ServerError(
+                "ppikb's private Neo4j does not run on Windows itself. Use ppikb inside WSL (`wsl --install`), "
+                "or name a Neo4j server of your own in PPIKB_NEO4J_URI and PPIKB_NEO4J_PASSWORD."
+            )
         self.home = Path(home).expanduser().resolve()
         self.folder = self.home / "neo4j"
         self.progress = progress
         self._password_file = self.folder / "password"
         self.data = self.folder / "data"
         self.data_before_restore = self.folder / "data.before-restore"
+        self.set_aside = self.folder / "set-aside"
         self._launch_file = self.folder / "launch.json"
         self._log = self.folder / "logs" / "neo4j.log"
+        self._debug_log = self.folder / "logs" / "debug.log"
         self._console = self.folder / "logs" / "console.log"
 
     def __repr__(self) -> str:
@@ -104,17 +113,23 @@ class PrivateServer:
 
         Gives the cause in users' words.
         """
-        failed, free = self._last_launch(), shutil.disk_usage(self.folder).free
-        cause = _last_cause(_read(self._log.with_name("debug.log")))
+        failed, cause = self._last_launch(), _last_cause(_read(self._debug_log))
+        full = self._is_full(cause)
         with self.lock():
             if failed and failed.ready and failed == self._last_launch():  # else another command is restarting it
                 self._shut_down(patience=0)  # it has nothing more to save, and would try for minutes
-        if free < FULL_BELOW or "No space left" in cause:
-            return (
-                f"the disk that holds {self.home} is full. Free some space: "
-                "the next command then undoes any unfinished change, and nothing else is lost."
-            )
+        if full:
+            return self._full_disk()
         return f"Neo4j failed: {cause} (logs are in {self._log.parent}). The next command starts it again."
+
+    def salvage(self) -> bool:
+        """Give up the damaged part of the logs, with the changes in it, so that the server starts. False if none is."""
+        from kb.server import recovery
+
+        if not self.data.exists():
+            return False
+        with self.lock():
+            return not self.pid and recovery.salvage(self.data, self.set_aside)
 
     def status(self) -> Status:
         launch = self._last_launch()
@@ -139,6 +154,8 @@ class PrivateServer:
             with exclusively(self.folder / "ppikb.lock", self.progress, "Waiting for another command to ready Neo4j"):
                 yield
         except OSError as error:
+            if error.errno == errno.ENOSPC:
+                raise ServerError(self._full_disk()) from error
             raise ServerError(f"cannot use {error.filename or self.home}: {error.strerror}") from error
 
     def undo_broken_restore(self) -> None:
@@ -165,23 +182,34 @@ class PrivateServer:
         if launch and (process := self._process(launch)) and (launch.ready or self._wait_until_ready(process)):
             return self._record(replace(launch, pid=process.pid, ready=True))
         runtime = self._runtime()
+        self.undo_broken_restore()
+        self._check_logs()
         self.progress("Starting Neo4j", None)
         for _ in range(PORT_ATTEMPTS):  # another program can take the port between our test and Neo4j's bind
             launch = self._launch(runtime)
             if launch.ready:
-                where = "" if self.home == default_home().resolve() else f" --home {shlex.quote(str(self.home))}"
-                self.progress(f"Neo4j stays up for later commands; `ppikb{where} db stop` stops it.", None)
+                self.progress(f"Neo4j stays up for later commands; `{self._command('stop')}` stops it.", None)
                 return launch
             if "PortBindException" not in _read(self._log):
                 break
-        raise ServerError(f"Neo4j did not start: {self._failure()} (logs are in {self._log.parent})")
+        raise ServerError(self._why_not_started(_read(self._console) + _read(self._log)))
+
+    def _check_logs(self) -> None:
+        from kb.server import recovery
+
+        try:
+            if recovery.prepare(self.data, self.set_aside):
+                self.progress(f"A write that Neo4j could not finish was moved to {self.set_aside}", None)
+        except recovery.DamagedLogError as error:
+            raise ServerError(self._damaged_log(error.args[0])) from error
 
     def _launch(self, runtime: "Runtime") -> _Launch:
         launch = _Launch(os.urandom(8).hex(), self._free_port())
         runtime.configure(launch.port)
-        self.undo_broken_restore()
         self._ensure_account(runtime)
         self._retire_log()
+        with suppress(FileNotFoundError):  # so that it tells of this start only
+            self._debug_log.replace(self._debug_log.with_suffix(".previous.log"))
         self._record(launch)
         child = runtime.launch([launch.mark], self._console)
         launch = self._record(replace(launch, pid=child.pid))
@@ -193,17 +221,47 @@ class PrivateServer:
         deadline = time.monotonic() + START_SECONDS
         while _alive(process):
             if " Started." in _read(self._log):
+                self._require_database()
                 return True
             if time.monotonic() > deadline:
                 raise ServerError(f"Neo4j (process {process.pid}) is still starting; see {self._log}")
             time.sleep(0.05)
         return False
 
-    def _failure(self) -> str:
-        said = _read(self._console) + _read(self._log)
-        if "FileLockException" in said:
-            return "another Neo4j holds these files: one on another machine, or one started before the home was moved"
-        return _last_cause(said)
+    def _require_database(self) -> None:
+        """The server starts even if its database does not."""
+        if "Failed to start DatabaseId" in (said := _read(self._debug_log)):
+            message = self._why_not_started(said)
+            self._shut_down(patience=0)
+            raise ServerError(message)
+
+    def _why_not_started(self, said: str) -> str:
+        if self._is_full(said):
+            return self._full_disk()
+        if "Error reading transaction logs" in said:
+            return self._damaged_log(self.data / "transactions")
+        return f"Neo4j did not start: {_last_cause(said)} (logs are in {self._log.parent})"
+
+    def _is_full(self, said: str) -> bool:
+        return "No space left" in said or shutil.disk_usage(self.folder).free < FULL_BELOW
+
+    def _full_disk(self) -> str:
+        return (
+            f"the disk that holds {self.home} is full. Free some space: "
+            "the next command then undoes any unfinished change, and nothing else is lost."
+        )
+
+    def _damaged_log(self, place: Path) -> str:
+        return (
+            f"Neo4j's log of the latest changes is damaged ({place}). Starting could lose them, so the server stays "
+            f"stopped and nothing was removed. Check the disk, and keep a copy of {self.home}. Then go back to a "
+            f"backup with `{self._command('restore FILE --replace')}`, or give up those changes with "
+            f"`{self._command('salvage')}`."
+        )
+
+    def _command(self, words: str) -> str:
+        where = "" if self.home == default_home().resolve() else f" --home {shlex.quote(str(self.home))}"
+        return f"ppikb{where} db {words}"
 
     def _shut_down(self, patience: float = STOP_SECONDS) -> bool:
         launch = self._last_launch()

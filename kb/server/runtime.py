@@ -69,7 +69,7 @@ class Runtime:
         # A link, not a setting: Neo4j garbles a non-ASCII path in its settings file.
         plugins = self.folder / "plugins"
         plugins.unlink(missing_ok=True)
-        plugins.symlink_to(self.installation / "plugins", target_is_directory=True)
+        plugins.symlink_to(self.installation / "plugins")
 
     def launch(self, marks: list[str], console: Path) -> subprocess.Popen[bytes]:
         """Start the server in a session of its own, so that it outlives this command and its Ctrl-C."""

@@ -1,4 +1,3 @@
-import os
 import re
 import subprocess
 import sys
@@ -108,7 +107,6 @@ def java_of_version(folder, version):
     return (folder / "java").resolve()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="uses shell scripts")
 def test_an_unsupported_java_is_passed_over(monkeypatch, tmp_path):
     java_of_version(tmp_path / "old" / "bin", "1.8.0_292")
     supported = java_of_version(tmp_path / "new", "21.0.4")

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import neo4j
 import psutil
@@ -157,6 +158,14 @@ def test_a_home_that_is_a_file_is_refused(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(ServerError, match="cannot use"):
         PrivateServer(tmp_path / "file").start()
+
+
+def test_windows_is_told_at_once_what_to_use(ppikb, monkeypatch, tmp_path):
+    monkeypatch.setattr("kb.server.private.sys", SimpleNamespace(platform="win32"))
+    for command in (["datasets"], ["db", "status"], ["demo"]):
+        outcome = ppikb("--home", tmp_path / "home", *command)
+        assert (outcome.code, "WSL" in outcome.err, "PPIKB_NEO4J_URI" in outcome.err) == (1, True, True)
+    assert not (tmp_path / "home").exists()
 
 
 def test_the_heap_setting(monkeypatch):
