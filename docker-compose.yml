@@ -6,7 +6,7 @@
 # The ports are published on loopback only: colleagues come in through SSH or a reverse proxy.
 services:
   neo4j:
-    image: neo4j:5.26-community
+    image: neo4j:5.26.30-community # the private server's version (kb/server/manifest.tsv)
     restart: unless-stopped
     ports:
       - "127.0.0.1:7687:7687"
@@ -27,9 +27,14 @@ services:
     volumes:
       - graph:/data
     healthcheck:
-      test: ["CMD", "bash", "-c", "exec 3<>/dev/tcp/127.0.0.1/7687"]
-      interval: 5s
-      retries: 60
+      # The image downloads Graph Data Science as it starts, and goes on without it if that fails.
+      # The password goes through the environment, since `ps` shows arguments to everyone.
+      test:
+        - CMD-SHELL
+        - NEO4J_USERNAME=neo4j NEO4J_PASSWORD="$${NEO4J_AUTH#neo4j/}" cypher-shell "RETURN gds.version()"
+      interval: 15s
+      timeout: 30s
+      retries: 20
 
   dashboard:
     build: .
