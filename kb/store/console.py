@@ -12,6 +12,8 @@ from neo4j import graph
 
 from kb.cypher import statement
 from kb.errors import KbError
+from kb.store import cutoff
+from kb.store.query_text import calls
 from kb.store.store import Store
 
 # A session in READ mode is not enough: procedures can write files in it, and LOAD CSV can reach other hosts.
@@ -21,8 +23,11 @@ _SAFE_PROCEDURES = re.compile(
 _OWNER_PROCEDURES = re.compile(
     r"gds\.(graph\.(project(\.\w+)*|drop|list|exists)|[\w.]+\.stream|version)|dbms\.components"
 )
-_SAFE_FUNCTIONS = re.compile(r"((local)?(date)?time|date|duration|point|vector)(\.\w+)+|gds\.util\.\w+")
+_SAFE_FUNCTIONS = re.compile(r"(?i:(local)?(date)?time|date|duration|point|vector)(\.\w+)+|gds\.util\.\w+")
 _OWNER_FUNCTIONS = re.compile(r"gds\.[\w.]+|apoc\.(coll|map|math|text|convert|agg)\.\w+")
+_ALLOWED = {"procedure": (_SAFE_PROCEDURES, _OWNER_PROCEDURES), "function": (_SAFE_FUNCTIONS, _OWNER_FUNCTIONS)}
+# Neo4j cannot stop inside one expression or one row, so stopped queries could pile up and take all its memory.
+MOST_LINGERING = 2
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Limits:
 
     seconds: float = 10
     rows: int = 1000
+    megabytes: int = 10  # of the answer as it is sent
 
 
 @dataclass(frozen=True)
@@ -62,27 +68,43 @@ class Answer:
 
 
 def read(store: Store, query: str, parameters: dict[str, Any], limits: Limits | None = None) -> Answer:
-    @neo4j.unit_of_work(timeout=limits.seconds if limits else None)
+    _require_text(query)
+    _check_text(query, shared=limits is not None)
+    if limits:
+        return store.consistent(lambda: _read_within(limits, store, query, parameters))
+
     def work(transaction: neo4j.ManagedTransaction) -> Answer:
-        _check(transaction, query, parameters, shared=limits is not None)
+        _check_plan(transaction, query, parameters, shared=False)
         result = transaction.run(query, parameters)
-        if limits is None:
-            return Answer(list(result.keys()), _plain_rows(result))
-        answer = Answer(list(result.keys()), _plain_rows(islice(result, limits.rows)), result.peek() is not None)
-        result.consume()
-        return answer
+        return Answer(list(result.keys()), _plain_rows(result))
 
     def attempt() -> Answer:
-        with store.database.session(fetch_size=limits.rows + 1 if limits else -1) as session:
-            try:
-                return session.execute_read(work)
-            except neo4j.exceptions.Neo4jError as error:
-                if limits and "TimedOut" in str(error.code):
-                    raise KbError(f"the query was stopped at the time limit of {limits.seconds:g} s") from error
-                raise
+        with store.database.session() as session:
+            return session.execute_read(work)
 
-    _require_text(query)
     return store.consistent(attempt)
+
+
+def _read_within(limits: Limits, store: Store, query: str, parameters: dict[str, Any]) -> Answer:
+    # The server's own timeout is late, and not looked at inside one expression; it is for when this client is gone.
+    @neo4j.unit_of_work(timeout=limits.seconds + 1, metadata={"ppikb": "console"})
+    def work(transaction: neo4j.ManagedTransaction) -> Answer:
+        with cutoff.limited(session, limits.seconds, limits.megabytes * 1_000_000):
+            _check_plan(transaction, query, parameters, shared=True)
+            result = transaction.run(query, parameters)
+            answer = Answer(list(result.keys()), _plain_rows(islice(result, limits.rows)), result.peek() is not None)
+            result.consume()
+        return answer
+
+    if store.rows("queries.lingering")[0]["count"] >= MOST_LINGERING:
+        raise KbError("Neo4j is still busy with earlier queries that were stopped; try again in a minute")
+    try:
+        with store.database.session(fetch_size=limits.rows + 1) as session:
+            return session.execute_read(work)
+    except cutoff.TimeLimitError as error:
+        raise KbError(f"the query was stopped at the time limit of {limits.seconds:g} s") from error
+    except cutoff.SizeLimitError as error:
+        raise KbError(f"the query was stopped at the size limit of {limits.megabytes} MB: ask for less") from error
 
 
 def write(store: Store, query: str, parameters: dict[str, Any]) -> Answer:
@@ -101,28 +123,32 @@ def _require_text(query: str) -> None:
         raise KbError("the query is empty")
 
 
-def _check(transaction: neo4j.ManagedTransaction, query: str, parameters: dict[str, Any], shared: bool) -> None:
-    """Refuse, from its plan, a query that would do more than read the graph."""
+def _check_text(query: str, shared: bool) -> None:
+    """Refuse a query that calls, at any depth, what may do more than read the graph."""
+    for kind, name in calls(query):
+        if kind == "clause":
+            raise _refusal(f"a read-only query cannot use {name}", shared)
+        safe, for_owner = _ALLOWED[kind]
+        if not (safe.fullmatch(name) or (not shared and for_owner.fullmatch(name))):
+            raise _refusal(f"a read-only query cannot call {name}", shared)
+
+
+def _check_plan(transaction: neo4j.ManagedTransaction, query: str, parameters: dict[str, Any], shared: bool) -> None:
+    """Refuse changes and server commands. Neo4j allows neither inside an expression, so the plan shows them all."""
     summary = transaction.run("EXPLAIN " + re.sub(r"(?i)^\s*PROFILE\b", "", query), parameters).consume()
-    advice = "" if shared else "; add --write (write=True in Python) to run it"
-    for operator, details in _operators(summary.plan or {}):
-        if operator == "LoadCSV":
-            raise KbError(f"a read-only query cannot use LOAD CSV{advice}")
+    for operator in _operators(summary.plan or {}):
         if operator.startswith("Terminate") or (shared and operator.startswith(("Show", "Administration"))):
-            raise KbError(f"a read-only query cannot use this server command{advice}")
-        if operator == "ProcedureCall":
-            name, _, details = details.partition("(")
-            if not (_SAFE_PROCEDURES.fullmatch(name) or (not shared and _OWNER_PROCEDURES.fullmatch(name))):
-                raise KbError(f"a read-only query cannot call {name}{advice}")
-        for name in re.findall(r"(\w+(?:\.\w+)+)\(", details.replace("`", "")):
-            if not (_SAFE_FUNCTIONS.fullmatch(name) or (not shared and _OWNER_FUNCTIONS.fullmatch(name))):
-                raise KbError(f"a read-only query cannot call {name}{advice}")
+            raise _refusal("a read-only query cannot use this server command", shared)
     if summary.query_type != "r" and (shared or summary.query_type != "s" or not re.match(r"(?i)\s*SHOW\b", query)):
-        raise KbError(f"this query would change the database, and queries are read-only here{advice}")
+        raise _refusal("this query would change the database, and queries are read-only here", shared)
 
 
-def _operators(plan: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    yield plan.get("operatorType", "").partition("@")[0], str(plan.get("args", {}).get("Details", ""))
+def _refusal(cause: str, shared: bool) -> KbError:
+    return KbError(cause if shared else f"{cause}; add --write (write=True in Python) to run it")
+
+
+def _operators(plan: dict[str, Any]) -> Iterator[str]:
+    yield plan.get("operatorType", "")
     for child in plan.get("children", ()):
         yield from _operators(child)
 

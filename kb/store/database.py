@@ -12,6 +12,7 @@ from neo4j import exceptions
 from kb.cypher import statement
 from kb.errors import KbError, ServerError
 from kb.server.connection import Connection
+from kb.store.cutoff import hang_up
 
 Value = TypeVar("Value")
 Row = dict[str, Any]
@@ -58,7 +59,11 @@ class Database:
                 "fetch_size": -1,
             } | settings
             with self.driver.session(**settings) as session:
-                yield session
+                try:
+                    yield session
+                except KeyboardInterrupt:
+                    hang_up(session)  # else closing it waits for the query to finish
+                    raise
 
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
         return _as_rows(*self.read_columns(query, parameters))
