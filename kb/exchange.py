@@ -9,8 +9,8 @@ from pandas.api import types
 
 from kb.rows_text import Cells, rows_text
 from kb.tables import flat
+from kb.xml_text import xml_safe
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ENTITIES = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 )
@@ -75,4 +75,4 @@ def _type(column: pd.Series) -> str:
 
 
 def _escape(value: object) -> str:
-    return _NOT_XML.sub("\ufffd", str(value)).translate(_ENTITIES)
+    return xml_safe(str(value)).translate(_ENTITIES)

@@ -15,13 +15,13 @@ import pandas as pd
 
 from kb.errors import KbError
 from kb.files import write_bytes
+from kb.formulas import defused
+from kb.loaders.parsing.sample import is_comment
 from kb.rows_text import Cells, rows_text
+from kb.xml_text import xml_safe
 
 FORMATS = ("tsv", "csv", "json", "xlsx")
 XLSX_MAX_ROWS = 1_048_575
-# What a spreadsheet would run as a formula. A lone dash or a signed number is none.
-_FORMULA = re.compile(r"^(?=[=@\t\r]|[+-](?!$|\d*\.?\d+(?:[eE][+-]?\d+)?$))")
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _INDENTED_JSON = json.JSONEncoder(indent=2, ensure_ascii=False)
 
 
@@ -61,7 +61,15 @@ def cell_text(value: Any) -> Any:
 def flat(table: pd.DataFrame) -> pd.DataFrame:
     """The table with its lists and maps as text."""
     nested = [name for name, dtype in table.dtypes.items() if dtype.kind == "O" and dtype not in ("str", "category")]
-    return table.assign(**{str(name): table[name].astype(object).map(cell_text) for name in nested})
+    return table.assign(**{str(name): _flat_column(table[name]) for name in nested})
+
+
+def _flat_column(column: pd.Series) -> pd.Series:
+    cells = pd.Series([cell_text(value) for value in column.astype(object)], column.index, object)
+    try:
+        return cells.infer_objects()
+    except UnicodeEncodeError:  # half a character, as from a file name that is not UTF-8, fits no text column
+        return cells
 
 
 def table_parts(table: pd.DataFrame, file_format: str = "tsv") -> Iterator[bytes]:
@@ -108,16 +116,9 @@ def _delimited_cell(value: Any, special: re.Pattern[str], empty: str) -> str:
     if not isinstance(value, str):
         return str(value)
     text = defused(value)
-    return '"' + text.replace('"', '""') + '"' if special.search(text) else text or empty
-
-
-def defused(text: str) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe.
-
-    >>> defused("=cmd"), defused("-1.5"), defused("TP53")
-    ("'=cmd", '-1.5', 'TP53')
-    """
-    return "'" + text if _FORMULA.match(text) else text
+    if special.search(text) or is_comment(text):  # in quotes, #1 is a name at the start of a row too
+        return '"' + text.replace('"', '""') + '"'
+    return text or empty
 
 
 def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
@@ -127,7 +128,7 @@ def workbook_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     def cell(value: Any) -> Any:
         if not isinstance(value, str):
             return plain(value)
-        text = WriteOnlyCell(sheet, _CONTROL.sub("\ufffd", value))
+        text = WriteOnlyCell(sheet, xml_safe(value))
         text.data_type, text.number_format = "s", "@"  # no formula, and SEPT2 no date even when edited
         return text
 

@@ -9,9 +9,11 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from numpy.typing import NDArray
 
 from kb.complexes.comparison import Comparison
+from kb.xml_text import xml_safe
 
 MODULES_DRAWN, MOST_PROTEINS, MOST_LABELS = 4, 300, 60
 BOTH, ONLY_HERE, UNKNOWN = "#0072B2", "#E69F00", "#BBBBBB"
@@ -22,6 +24,8 @@ def pictures(comparison: Comparison) -> dict[str, bytes]:
     files = {}
     with rc_context({"text.parse_math": False}):  # a name may hold a dollar sign
         for name, figure in _figures(comparison):
+            for text in figure.findobj(Text):  # fonts cannot draw what XML cannot hold
+                text.set_text(xml_safe(text.get_text()))
             figure.savefig(content := BytesIO(), format="png", dpi=150)
             files[f"{name}.png"] = content.getvalue()
     return files

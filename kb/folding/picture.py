@@ -19,6 +19,7 @@ from matplotlib.ticker import MaxNLocator
 from kb.folding.events import NATIVE_LIKE, formed_later
 from kb.folding.motifs import MOTIFS
 from kb.folding.results import Pathway, Timeline
+from kb.xml_text import xml_safe
 
 # Tints of Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = dict(zip(MOTIFS, ["#ffffff", "#e2e2e2", "#f3e08f", "#4cb89b", "#a3d3f0", "#3d8fc2", "#e58f55"], strict=True))
@@ -65,7 +66,7 @@ def contact_figure(matrix: np.ndarray, numbers: np.ndarray, title: str = "") -> 
     axes.axline((0, 0), slope=1, color="#dddddd", linewidth=0.8)
     for axis in (axes.xaxis, axes.yaxis):
         _number_residues(axis, numbers)
-    axes.set_title(title, loc="left", parse_math=False)
+    axes.set_title(xml_safe(title), loc="left", parse_math=False)
     keys = _motif_keys(np.unique(matrix), palette)
     figure.legend(handles=keys, loc="outside lower center", ncols=3, frameon=False, fontsize=9)
     return figure
@@ -216,4 +217,4 @@ def _state_label(state: Any, pathway: Pathway) -> str:
 
 
 def _short(text: str, width: int) -> str:
-    return text if len(text) <= width else f"{text[: width // 2 - 1]}…{text[-width // 2 :]}"
+    return xml_safe(text if len(text) <= width else f"{text[: width // 2 - 1]}…{text[-width // 2 :]}")

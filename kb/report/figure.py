@@ -18,6 +18,7 @@ from matplotlib.patches import Circle, FancyBboxPatch, Patch
 
 from kb.errors import KbError
 from kb.report.analysis import BAIT_KNOWN, BAIT_NEW, KNOWN
+from kb.xml_text import xml_safe
 
 FORMATS = ("svg", "pdf", "png")
 INCHES_PER_UNIT = 0.5
@@ -59,7 +60,7 @@ def _draw(nodes: pd.DataFrame, edges: pd.DataFrame, value_label: str) -> Figure:
     handles += _draw_proteins(axes, nodes, scale)
     if scale:
         bar = figure.add_axes((1 - 1.9 / width, 0.62 * legend_share, 1.5 / width, 0.13 * legend_share))
-        figure.colorbar(scale, bar, orientation="horizontal").set_label(value_label[:40], size=7)
+        figure.colorbar(scale, bar, orientation="horizontal").set_label(xml_safe(value_label[:40]), size=7)
         bar.tick_params(labelsize=6, length=2)
     if handles:
         figure.legend(handles=handles, loc="lower left", ncols=2, fontsize=7, frameon=False, borderaxespad=1.5)
@@ -84,7 +85,7 @@ def _draw_groups(axes: Axes, nodes: pd.DataFrame) -> list[Artist]:
         x, y = members["x"].mean(), members["y"].mean()
         radius = np.hypot(members["x"] - x, members["y"] - y).max() + 0.58
         axes.add_patch(Circle((x, y), radius, zorder=1, **style))
-        label = textwrap.fill(str(name), max(20, int(13 * radius)), max_lines=3, placeholder="…")
+        label = textwrap.fill(xml_safe(str(name)), max(20, int(13 * radius)), max_lines=3, placeholder="…")
         backing = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none", "alpha": 0.85}
         axes.text(x, y + radius + 0.05, label, ha="center", va="bottom", size=7, weight="bold", bbox=backing, zorder=5)
     return [Patch(label="Complex", **style)] if nodes["group"].notna().any() else []  # type: ignore[arg-type]
@@ -107,7 +108,7 @@ def _draw_proteins(axes: Axes, nodes: pd.DataFrame, scale: ScalarMappable | None
         box = FancyBboxPatch((node.x - 0.3, node.y - 0.05), 0.6, 0.1, "round,pad=0.14", facecolor=fill, zorder=3)
         box.set(**outline)
         axes.add_patch(box)
-        name = node.name if len(node.name) <= 14 else node.name[:13] + "…"
+        name = xml_safe(node.name if len(node.name) <= 14 else node.name[:13] + "…")
         ink = INK if np.dot(fill[:3], [0.3, 0.59, 0.11]) > 0.5 else "white"
         axes.text(node.x, node.y, name, ha="center", va="center_baseline", size=min(6.5, 42 / len(name)), color=ink)
     handles: list[Artist] = []

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pyarrow import csv
 
 from kb.errors import InputError
+from kb.formulas import MAYBE_DEFUSED
 from kb.loaders.parsing.sample import MAX_COLUMNS, Header, Sample, is_comment, quoted_cells, split_cells
 from kb.loaders.parsing.text import split_lines
 
@@ -138,6 +139,8 @@ def _split_regular(block: bytes, separator: str, positions: list[int]) -> dict[i
     if any(pc.min(pc.binary_length(cells[i])).as_py() == 0 for i in (cells if spaced else [0])):
         return None
     if any(mark.encode() in block and pc.any(pc.starts_with(cells[0], mark)).as_py() for mark in "#!`"):
+        return None
+    if b"'" in block and any(pc.any(pc.match_substring_regex(c, MAYBE_DEFUSED)).as_py() for c in cells.values()):
         return None
     for position in set(positions) - set(cells):
         cells[position] = pa.chunked_array([pa.repeat(pa.scalar("", pa.large_string()), len(table))])

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kb.errors import InputError
+from kb.formulas import restored
 from kb.loaders.parsing.foreign import foreign_kind
 from kb.loaders.parsing.separators import find_separator
 from kb.loaders.parsing.text import Text, split_lines
@@ -152,18 +153,21 @@ def is_comment(line: str) -> bool:
 
 
 def split_cells(line: str, separator: str) -> list[str]:
-    """The trimmed cells of a line. Quotes that do not pair up as in CSV are ordinary text."""
+    """The trimmed cells of a line. Quotes that do not pair up as in CSV are ordinary text.
+
+    The apostrophe that an export puts before a formula is taken off.
+    """
     if '"' in line and (cells := quoted_cells(line, separator)):
         return cells
-    return line.split() if separator == " " else [cell.strip() for cell in line.split(separator)]
+    cells = line.split() if separator == " " else [cell.strip() for cell in line.split(separator)]
+    return list(map(restored, cells)) if "'" in line else cells
 
 
 def quoted_cells(line: str, separator: str) -> list[str] | None:
     """The trimmed cells of a line of strict CSV, else None."""
     tidy = line.strip().replace("\t", " ") if separator == " " else line.rstrip(" ")
     try:
-        return [
-            cell.strip() for cell in next(csv.reader([tidy], delimiter=separator, strict=True, skipinitialspace=True))
-        ]
+        cells = next(csv.reader([tidy], delimiter=separator, strict=True, skipinitialspace=True))
     except csv.Error:
         return None
+    return [restored(cell.strip()).strip() for cell in cells]

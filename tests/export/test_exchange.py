@@ -24,7 +24,7 @@ def test_graphml_keeps_types_and_text():
     assert not graph.is_directed()
     assert dict(graph.nodes(data=True)) == {
         ODD: {"id": ODD, "name": ODD, "degree": 1, "a <hit>": True},
-        "007": {"id": "007", "name": "bell\ufffd", "a <hit>": False, "fold": -1.5},
+        "007": {"id": "007", "name": r"bell\x07", "a <hit>": False, "fold": -1.5},
     }
     assert list(graph.edges(data=True)) == [(ODD, "007", {"weight": 0.9})]
 
