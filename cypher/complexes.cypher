@@ -6,11 +6,11 @@ CALL (c) {
   MATCH (p:Protein)-[m:MEMBER_OF]->(c)
   WITH p, m ORDER BY p.name, p.id
   RETURN collect(p.name) AS members, collect(p.id) AS member_ids,
-    collect(CASE WHEN m.new THEN p.name END) AS new_members, collect(coalesce(p.written_as, p.name)) AS written_as
+    collect(CASE WHEN m.new THEN p.name END) AS new_members
 }
 RETURN c.id AS id, c.rank AS rank, c.name AS name, c.size AS size, c.score AS score, c.density AS density,
   c.status AS status, c.match AS match, c.match_id AS match_id, c.overlap AS overlap, c.go_name AS go_name,
-  new_members, members, member_ids, written_as
+  new_members, members, member_ids
 ORDER BY rank;
 
 // name: one

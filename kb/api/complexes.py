@@ -25,6 +25,7 @@ from kb.network import Network
 from kb.selection import Selection
 from kb.sets import ProteinSets
 from kb.store import pull, runs
+from kb.store.spellings import spellings
 
 if TYPE_CHECKING:
     from kb.knowledge_base import KnowledgeBase
@@ -116,7 +117,11 @@ class Complexes:
         """A run's complexes by rank: id, name, size, score, density, status, match, match_id, overlap, go_name, and the
         members by symbol (`members`, `new_members`), by id (`member_ids`) and as the network's file had them
         (`written_as`)."""
-        return self.kb.store.frame("complexes.of_run", run=self.run(run).id)
+        chosen = self.run(run)
+        table = self.kb.store.frame("complexes.of_run", run=chosen.id)
+        spelled = spellings(self.kb.store, chosen.datasets).to_dict()
+        members = zip(table["member_ids"], table["members"], strict=True)
+        return table.assign(written_as=pd.Series([list(map(spelled.get, *one)) for one in members], dtype=object))
 
     def sets(self, run: Run | str | None = None) -> ProteinSets:
         """The same by protein id."""

@@ -17,6 +17,7 @@ from kb.network import Network
 from kb.rows_text import Cells, rows_text
 from kb.selection import Selection, parse_taxon
 from kb.store import pull, runs
+from kb.store.spellings import spellings
 
 if TYPE_CHECKING:
     from kb.knowledge_base import KnowledgeBase
@@ -31,7 +32,7 @@ Graph = tuple[pd.DataFrame, pd.DataFrame]
 class Export:
     """Each method gives an Exportable, with `table`, `to_bytes(format)` and `write(path)`.
 
-    `names` says how proteins are called: by symbol, id, accession, or as `written` in the network's file.
+    `names` says how proteins are called: by symbol, id, accession, or as `written` in the exported networks' files.
     """
 
     def __init__(self, kb: "KnowledgeBase") -> None:
@@ -50,7 +51,8 @@ class Export:
         network = pull.network(store, selection)
         ids = network.index if proteins is None else pd.Index(list(proteins), dtype="str").unique()
         edges = _edges(network if proteins is None else network.subnetwork(ids))
-        described = self._described(ids.to_series())
+        datasets = [dataset.name for dataset in store.catalog().used_datasets(selection, ["interactions"])]
+        described = self._described(ids.to_series(), datasets)
 
         def graph() -> Graph:
             nodes, links = _nodes(described, names), edges
@@ -67,7 +69,6 @@ class Export:
                 )
             return nodes, links
 
-        datasets = [dataset.name for dataset in store.catalog().used_datasets(selection, ["interactions"])]
         about = {"selection": str(selection), "datasets": datasets, "version": __version__}
         return _of_network("network", edges, _labels(described, names), about, graph)
 
@@ -77,6 +78,7 @@ class Export:
         chosen = store.catalog().run(run if isinstance(run, str) else run.id)
         network = runs.network(store, chosen)
         edges, described = _edges(network), runs.proteins(store, chosen).loc[network.index]
+        described = self._with_spellings(described, described["today"], chosen.datasets)
         labels = _labels(described, names)
         return _of_network(
             f"network of {chosen.id}", edges, labels, _about(chosen), lambda: (_nodes(described, names), edges)
@@ -101,7 +103,7 @@ class Export:
         """As a graph: the members, with their complexes, and the run's edges inside those."""
         chosen = self._run("complexes", run)
         stored = self.kb.complexes.table(chosen)
-        described = self._described(stored["member_ids"].explode().dropna())
+        described = self._described(stored["member_ids"].explode().dropna(), chosen.datasets)
         labels = _labels(described, names)
         members = [sorted(labels[protein] for protein in ids) for ids in stored["member_ids"]]
         table = stored.drop(columns=["member_ids", "written_as"]).assign(members=pd.Series(members, dtype=object))
@@ -130,7 +132,7 @@ class Export:
         """As sets: each term with the proteins that it was predicted for. As a graph: proteins joined to terms."""
         chosen = self._run("functions", run)
         table = self.kb.functions.table(chosen)
-        described = self._described(table["id"])
+        described = self._described(table["id"], chosen.datasets)
         table = table.assign(protein=table["id"].map(_labels(described, names)))
 
         def graph() -> Graph:
@@ -158,7 +160,7 @@ class Export:
         chosen = self._run("centrality", run)
         measures = self.kb.centrality.table(chosen).drop(columns="name").set_index("protein").rename_axis("id")
         table = measures.reset_index()
-        described = self._described(table["id"])
+        described = self._described(table["id"], chosen.datasets)
         table.insert(0, "protein", table["id"].map(_labels(described, names)))
 
         def graph() -> Graph:
@@ -168,15 +170,21 @@ class Export:
 
     def _of_pairs(self, run: Run, pairs: pd.DataFrame, names: str) -> Exportable:
         edges = pairs.drop(columns=["name_a", "name_b"])
-        described = self._described(pd.concat([edges["a"], edges["b"]]))
+        described = self._described(pd.concat([edges["a"], edges["b"]]), run.datasets)
         table = _labelled(edges, _labels(described, names))
         return Exportable(run.id, table, _about(run), lambda: (_nodes(described, names), edges))
 
     def _run(self, kind: str, run: Run | str | None) -> Run:
         return with_caveats(run_of_kind(self.kb.store.catalog(), kind, run), self.kb.progress, run is None)
 
-    def _described(self, ids: pd.Series) -> pd.DataFrame:
-        return pull.proteins(self.kb.store, ids.unique()).sort_index()
+    def _described(self, ids: pd.Series, datasets: Iterable[str]) -> pd.DataFrame:
+        proteins = pull.proteins(self.kb.store, ids.unique()).sort_index()
+        return self._with_spellings(proteins, proteins.index.to_series(), datasets)
+
+    def _with_spellings(self, proteins: pd.DataFrame, ids: pd.Series, datasets: Iterable[str]) -> pd.DataFrame:
+        """`written_as` as these datasets have it, else the name. `ids` are the proteins' ids of today."""
+        written = ids.map(spellings(self.kb.store, datasets)).astype("str")
+        return proteins.assign(written_as=written.fillna(proteins["name"]))
 
     def _edges_today(self, run: Run) -> pd.DataFrame:
         edges, today = runs.network(self.kb.store, run).to_frame(), runs.proteins(self.kb.store, run)["today"]
