@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 
@@ -98,6 +99,11 @@ def test_the_manifest_has_a_checksum_and_a_place_of_its_own_for_every_jar(tmp_pa
 
 def test_cytoscape_comes_with_neo4j():
     assert '"3.33.1"' in cytoscape_script().read_text(encoding="utf-8")
+
+
+def test_compose_runs_the_private_servers_version():
+    (version,) = {jar.version for jar in read_manifest() if jar.name == "neo4j-kernel"}
+    assert f"image: neo4j:{version}-community" in (Path(__file__).parents[2] / "docker-compose.yml").read_text()
 
 
 def java_of_version(folder, version):
