@@ -72,7 +72,7 @@ def salvage(context: typer.Context) -> None:
     """Start a server whose log is damaged, and give up the changes from the damage on."""
     kb = options.open_kb(context)
     if not kb.server.salvage():
-        say("There is no damaged log to set aside. Nothing was changed.")
+        say("No damaged part was found that could be set aside. Nothing was changed.")
         return
     say(f"The damaged part of the log is now in {kb.server.set_aside}.")
     say(f"Datasets: {', '.join(dataset.name for dataset in kb.datasets()) or 'none'}. Runs: {len(kb.runs())}.")

@@ -133,6 +133,14 @@ def test_a_zeroed_end_a_missing_file_and_a_flipped_checkpoint_are_damage(crash, 
     assert is_damaged(home, crash.log)
 
 
+def test_salvage_takes_only_the_damaged_checkpoint(home):
+    sound = (home / CHECKPOINTS).read_bytes()
+    (home / CHECKPOINTS).write_bytes(flipped(sound, -50) + sound[-232:])
+    before = files(home)
+    assert PrivateServer(home).salvage()
+    assert files(home) == before | {home / CHECKPOINTS: sound}
+
+
 def test_all_that_a_full_disk_leaves_is_set_aside(crash, home):
     (home / LOG).write_bytes(crash.log + crash.after_full_disk)
     (home / LOG).with_suffix(".1").touch()
