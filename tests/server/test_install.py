@@ -1,9 +1,9 @@
-import os
 import re
 import subprocess
 import sys
 import threading
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 
@@ -101,6 +101,11 @@ def test_cytoscape_comes_with_neo4j():
     assert '"3.33.1"' in cytoscape_script().read_text(encoding="utf-8")
 
 
+def test_compose_runs_the_private_servers_version():
+    (version,) = {jar.version for jar in read_manifest() if jar.name == "neo4j-kernel"}
+    assert f"image: neo4j:{version}-community" in (Path(__file__).parents[2] / "docker-compose.yml").read_text()
+
+
 def java_of_version(folder, version):
     folder.mkdir(parents=True)
     (folder / "java").write_text(f"#!/bin/sh\necho 'openjdk version \"{version}\"' >&2\n")
@@ -108,7 +113,6 @@ def java_of_version(folder, version):
     return (folder / "java").resolve()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="uses shell scripts")
 def test_an_unsupported_java_is_passed_over(monkeypatch, tmp_path):
     java_of_version(tmp_path / "old" / "bin", "1.8.0_292")
     supported = java_of_version(tmp_path / "new", "21.0.4")
