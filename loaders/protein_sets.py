@@ -16,6 +16,8 @@ from kb.loaders.parsing.layout import layout_of
 from kb.loaders.parsing.protein_columns import could_be_lists
 from kb.loaders.parsing.sample import Known, Sample
 from kb.loaders.parsing.text import Text
+from kb.loaders.parsing.values import is_ordinary_word
+from kb.loaders.parsing.vocabulary import MEASURED
 from kb.loaders.read import detect, read_sample
 from kb.loaders.source import Source
 from kb.sets import ProteinSets
@@ -47,13 +49,16 @@ def format_for_sets(sample: Sample, options: ReadOptions) -> str | None:
     name = found.name if (found := detect(sample)) else None
     if name in NETWORK_FORMATS:
         return "list"
+    layout = layout_of(sample)
+    if name == "labels" and options.where and layout.header.find(MEASURED) is not None:
+        return "list"  # the condition chooses the hits of an experiment, whatever their clusters
     if name not in (None, "edges", "list", *HIT_TABLES) or name in _SET_TABLES:
         return name
-    layout = layout_of(sample)
     if layout.header.names:
         return "lists" if could_be_lists(layout) and not (options.id_column or is_network(layout)) else "list"
     # mcl writes its largest cluster first, and may end with many lone proteins.
-    several = any(len(row.cells) > 1 or re.search("[ ,]", row.cells[0]) for row in layout.body[:1])
+    first = re.findall(r"[^\s,;]+", " ".join(cell for row in layout.body[:1] for cell in row.cells))
+    several = len(first) > 2 or (len(first) == 2 and not is_ordinary_word(first[0]))  # not "Cyclin D1"
     by_line = several and len(layout.body) > 1 and is_loose(layout) and not layout.is_sentence
     return "complexes" if by_line and not options.id_column else "list"
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -117,6 +118,7 @@ def read_ontology(path: str | PathLike[str]) -> "Ontology":
     return Ontology.from_tables(read_file(path, ReadOptions(format="obo")).tables)
 
 
+@lru_cache(maxsize=1)
 def detect(sample: Sample) -> Format | None:
     """The first format that the content fits."""
     return next((format for format in formats() if format.recognise(sample)), None)

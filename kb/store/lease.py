@@ -12,6 +12,7 @@ from kb.cypher import quoted, statement, statements
 from kb.errors import KbError, ServerError
 from kb.graph import schema
 from kb.progress import Progress
+from kb.store.cutoff import hang_up
 from kb.store.database import Database, Value
 
 
@@ -97,6 +98,9 @@ def hold_lease(database: Database, progress: Progress) -> Iterator[Lease]:
             lock.run(statement("meta.lock")).consume()
             notice.cancel()
             yield Lease(database)
+        except KeyboardInterrupt:
+            hang_up(session)  # else closing would wait for the lock that another writer holds
+            raise
         finally:
             notice.cancel()
             # The lock is gone with a lost connection, and that must not hide how the change ended.

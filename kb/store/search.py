@@ -44,7 +44,8 @@ def known(store: Store, names: Sequence[str]) -> list[list[str]]:
 
 def _candidates(store: Store, identifiers: Sequence[str], taxon: int | None, rodent: bool) -> list[list[Protein]]:
     claimants = _claimants(store, identifiers, taxon)
-    found = [_best(rows, typed.strip(), rodent) for rows, typed in zip(claimants, identifiers, strict=True)]
+    main = {dataset.taxon for dataset in store.catalog().datasets.values()}
+    found = [_best(rows, typed.strip(), rodent, main) for rows, typed in zip(claimants, identifiers, strict=True)]
     if rivals := {protein.id for proteins in found if len(proteins) > 1 for protein in proteins}:
         place = {protein.id: place for place, protein in enumerate(best_studied(store, list(rivals)))}
         found = [sorted(proteins, key=lambda protein: place.get(protein.id, 0)) for proteins in found]
@@ -70,9 +71,13 @@ def _claimants(store: Store, identifiers: Sequence[str], taxon: int | None) -> l
     return [found[position] for position in range(len(parsed))]
 
 
-def _best(rows: list[Row], typed: str, rodent: bool) -> list[Protein]:
+def _best(rows: list[Row], typed: str, rodent: bool, main_organisms: set[int]) -> list[Protein]:
     if rodent and RODENT_SYMBOL.fullmatch(typed):
         rows = [row for row in rows if not (is_alias(row["rank"]) and row["taxon"] == HUMAN)]
+    # The few monkey or virus proteins that a human file mentions win a name only by being the ones so written.
+    main = [row for row in rows if row["taxon"] in main_organisms]
+    if main and any(row["exact"] for row in main) == any(row["exact"] for row in rows):
+        rows = main
     if len(rows) > 1:
         order = precedence([row["rank"] for row in rows], [row["exact"] for row in rows])
         rows = list({row["id"]: row for row, its in zip(rows, order, strict=True) if its == order.min()}.values())

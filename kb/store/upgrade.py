@@ -13,7 +13,7 @@ from kb.store.lease import Lease, create_schema
 from kb.store.planner import Planner
 from kb.store.tables import fetch_table
 from kb.store.writer import Change, Owner, Upgrade, apply_change
-from kb.wording import counted
+from kb.wording import counted, first_few
 
 # Properties of our relationships that are no column of their source.
 _ADDED_PROPERTIES = ("dataset", "run", "physical", "shared")
@@ -42,19 +42,18 @@ def upgrade(lease: Lease, version: int, damaged: Collection[Owner], progress: Pr
 
 def _effects(before: Catalog, change: Change) -> Iterator[str]:
     after = Catalog(entry_from_json(entry.to_json()) for entry in change.entries)
-    lost = {loss.dataset.name: loss.rows for loss in change.losses}
-    changed = False
-    for name, dataset in after.datasets.items():
-        old = before.datasets[name]
-        regained = sum(old.skipped.values()) - sum(dataset.skipped.values()) + lost.get(name, 0)
-        if regained > 0 and sum(dataset.skipped.values()) < sum(old.skipped.values()):
-            yield f"{name}: {counted(regained, 'row')} that had been left out can now be used."
-        if dataset.proteins != old.proteins:
-            yield f"{name}: its identifiers now name {counted(dataset.proteins, 'protein')}, not {old.proteins:,}."
-        changed |= dataset.grouping_digest != old.grouping_digest
+    changed = [
+        name for name, new in after.datasets.items() if new.grouping_digest != before.dataset(name).grouping_digest
+    ]
+    for name in changed:
+        regained = sum(before.dataset(name).skipped.values()) - sum(after.dataset(name).skipped.values())
+        if regained > 0:
+            yield f"{name}: {counted(regained, 'more row')} can now be used."
+        else:
+            yield f"{name}: some of its identifiers now name other proteins."
     yield from (f"Left out now: {loss}." for loss in change.losses)
     if change.renames:
-        yield f"{counted(len(change.renames), 'protein')} got another id; the old one still finds each."
+        yield f"Proteins with a new id: {first_few((f'{old} is {new}' for old, new in change.renames), 5)}."
     if stale := [run.id for run in after.runs.values() if run.stale and not before.runs[run.id].stale]:
         yield f"All runs are kept. The inputs of {', '.join(stale)} changed; `ppikb runs --rerun` repeats them."
     elif not changed:

@@ -13,6 +13,7 @@ _TITLES_WITHIN = 25  # rows
 _ROWS_COMPARED = 50
 # Column words that in capitals are also genes.
 _ALSO_A_GENE = re.compile(r"ID[12AB]|ORF[12AB]|PROT[12AB]|HITS?|PINT|GOS?|TAX|ACC?S?[12AB]?|SET|FDR")
+_TITLE_WORD = re.compile(r"(?i)table|fig|sup|list|data|exp|sample|set|group|cluster|hits|screen")
 
 
 def find_header(sample: Sample) -> Header:
@@ -26,6 +27,7 @@ def find_header(sample: Sample) -> Header:
             found = _can_head(sample, header, below) and _is_worded(header, below)
         else:
             found = _is_worded(header, below) or (only_titles_above and not best and _stands_out(header, below))
+            found = found or (header.line == rows[0].line and _heads_known_proteins(sample, header, below))
             if not found and _is_data(header, below):
                 break
             only_titles_above &= _is_title(header.names, _usual_width(below))
@@ -105,6 +107,19 @@ def _names_lists(header: Header, below: list[Row]) -> bool:
     return len(names) > 1 and len(header.names) >= max(len(row.cells) for row in below) and in_capitals and worded
 
 
+def _heads_known_proteins(sample: Sample, header: Header, below: list[Row]) -> bool:
+    """Lists side by side may be called anything, as HeLa and K562 are, but then by no protein's name."""
+    widths = {sum(map(bool, row.cells)) for row in below}
+    if not sample.known or len(below) < 3 or max(widths) != len(header.names) or widths in ({1}, {2}):
+        return False
+    cells = [cell for row in below[:5] for cell in row.cells[:10] if cell]
+    if any(is_number(cell) or " " in cell for cell in [*header.names, *cells]) or _recurs(header, below):
+        return False
+    names = header.names[:10]
+    known = list(map(bool, sample.known([*names, *cells])))
+    return not any(known[: len(names)]) and sum(known) > 0.8 * len(cells)
+
+
 def _recurs(header: Header, below: list[Row]) -> bool:
     later = {cell.lower() for row in below if row.cells != list(header.names) for cell in row.cells[:200]}
     return any(name.lower() in later for name in header.names[:2] if name)
@@ -147,6 +162,8 @@ def _is_prose(row: Row, width: int, separator: str) -> bool:
     words = re.findall(r"[\w-]+", " ".join(row.cells[:200]))
     if len(words) < 2 * sum(len(word) > 2 and is_symbol(word) for word in words) > 2:  # "Hits: MCM2, MCM3"
         return False
+    if width == 1 and len(words) == 2 and re.search("[0-9]", words[1]) and not _TITLE_WORD.match(words[0]):
+        return False  # "Cyclin D1"
     if separator == " ":
         return len(row.cells) != width and any(cell.isalpha() and cell.islower() for cell in row.cells)
     if len(row.cells) > 2 and len(row.cells) >= width and is_number(row.cells[-1]):

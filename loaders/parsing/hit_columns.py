@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from kb.errors import InputError
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import to_numbers
 from kb.loaders.parsing.conditions import named_column
@@ -22,10 +23,11 @@ from kb.loaders.parsing.protein_columns import (
     side_by_side,
 )
 from kb.loaders.parsing.rows import read_rows
+from kb.loaders.parsing.set_columns import member_column
 from kb.loaders.parsing.values import NAMES, Holds
-from kb.loaders.parsing.vocabulary import CLUSTER_COLUMN, identifier_kind, paired_columns
+from kb.loaders.parsing.vocabulary import CLUSTER_COLUMN, FOLD_CHANGE, identifier_kind, paired_columns
+from kb.wording import first_few
 
-_FOLD_CHANGE = r"(?:avg)?log2?(?:fc|foldchange|ratio)|foldchange|lfc"
 _P_VALUE = r".*(?:pval|pvalue|padj|fdr|qvalue|qval)(?:adj|ue)?|p|q|adjp"
 _SIGNIFICANT = 0.1  # a table with no larger p-value was filtered
 
@@ -83,11 +85,12 @@ def choose_columns(layout: Layout, options: ReadOptions) -> HitColumns:
         others["bait"] = None
     if len(proteins) == 1 and not options.id_column:
         others["genes"] = second_column(layout, proteins[0])
-    changes = [i for i, key in enumerate(header.keys) if re.fullmatch(_FOLD_CHANGE, key)]
+    changes = [i for i, key in enumerate(header.keys) if re.fullmatch(FOLD_CHANGE, key)]
     if not header.names and len(layout.filled) == 2:
         changes = [i for i in layout.filled if i not in proteins and layout.is_numeric(i)]
+        changes = [i for i in changes if not layout.name_the_same(i, proteins[0])]  # Entrez ids are no values
     value = named_column(sample, header, options.value) if options.value else changes[0] if len(changes) == 1 else None
-    words = f"{what} {' and '.join(map(layout.label, proteins))}"
+    words = f"{what} {first_few(map(layout.label, proteins), 12, ' and ' if len(proteins) == 2 else ', ')}"
     if (genes := others.get("genes")) is not None:
         words += f", else {layout.label(genes)}"
     if value is not None:
@@ -106,6 +109,11 @@ def _protein_columns(layout: Layout, options: ReadOptions) -> tuple[list[int], s
         return [named_column(layout.sample, layout.header, options.id_column)], "a table with the proteins in"
     if (prey := layout.header.find("prey")) is not None and layout.holds_names(prey):
         return [prey], "a table with the preys in"
+    if (members := member_column(layout)) is not None:
+        cause = f"has a set of proteins in each row ({layout.label(members)}), which `ppikb enrich` tests one by one"
+        raise InputError(
+            layout.sample.path, f"{cause}: if each row is one hit, say so with --id-column", layout.header.line
+        )
     if side_by_side(layout) or (could_be_lists(layout) and not is_network(layout)):
         return layout.filled, "lists side by side, taking together"
     pair = next(iter(partner_columns(layout).values()), None)
@@ -118,7 +126,7 @@ def why_partial(layout: Layout, columns: HitColumns) -> str:
     """What shows that a table holds only the rows that stood out; empty if nothing does."""
     if len(columns.proteins) > 1:
         return "it lists only hits"
-    if layout.header.find("pct1") is not None:
+    if layout.header.find("pct1 logfoldchanges") is not None:  # Seurat's and scanpy's
         return "it lists markers"
     # A table that puts each measured gene in one cluster is whole; markers have a test for each.
     tests = [i for i, key in enumerate(layout.header.keys) if re.fullmatch(_P_VALUE, key) and layout.is_numeric(i)]

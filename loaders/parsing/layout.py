@@ -24,6 +24,7 @@ class Layout:
         self.header = find_header(sample)
         self.body = sample.body(self.header)
         self.width = max([len(self.header.names), *(len(row.cells) for row in self.body)])
+        self._columns: dict[int, list[str]] = {}
         self._holds: dict[int, Holds] = {}
         self._proteins: dict[int, dict[str, set[str]]] = {}
 
@@ -36,7 +37,11 @@ class Layout:
         return f"column {name[:60]!r}" if name else f"column {position + 1}"
 
     def column(self, position: int) -> list[str]:
-        return [row.cells[position] for row in self.body if position < len(row.cells) and row.cells[position]]
+        """The cells that are not empty. Callers must not change the list."""
+        if position not in self._columns:
+            cells = (row.cells[position] for row in self.body if position < len(row.cells))
+            self._columns[position] = list(filter(None, cells))
+        return self._columns[position]
 
     def values(self, position: int) -> list[str]:
         """The first cells of a column that say something."""

@@ -51,7 +51,7 @@ def typed_names(lines: pd.Series, headed: bool = False) -> pd.DataFrame:
     >>> typed_names(pd.Series(["MCM2; MCM3/MCM4, Cyclin D1 and RFC5.", "P04637;K7PPA8"]))["identifier"].tolist()
     ['MCM2', 'MCM3', 'MCM4', 'Cyclin D1', 'RFC5', 'P04637;K7PPA8']
     """
-    lines = lines.str.replace(_BULLET, "", regex=True).str.replace("\xa0", " ")
+    lines = lines.str.replace(_BULLET, "", regex=True).str.replace("\xa0", " ").str.replace(": ", ":, ")
     only_semicolons = len(lines) == 1 and not re.search(r"[^;][\s,]", lines.iloc[0].strip())
     text = lines.str.replace(" /// ", f"{_HELD}///{_HELD}").str.replace(r" (\([^()]*\))", rf"{_HELD}\1", regex=True)
     items = split_names(text, _BETWEEN_ITEMS + "|;" * only_semicolons)

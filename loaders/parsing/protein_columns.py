@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import combinations
 
 from kb.errors import InputError
 from kb.loaders.parsing.layout import CELLS_JUDGED, Layout
 from kb.loaders.parsing.values import NAMES, Holds, counts_up, looks_like_protein
 from kb.loaders.parsing.vocabulary import (
+    FOLD_CHANGE,
     IDENTIFIER_COLUMNS,
     LIST_NAME,
     NOT_A_PROTEIN_NUMBER,
@@ -32,6 +34,8 @@ def possible_columns(layout: Layout, taken: Collection[int | None] = ()) -> list
         return sorted([*likely, *(i for i in stated if not _starts_at_one(layout, i))])
     numbers = [i for i in numbers if not re.fullmatch(NOT_A_PROTEIN_NUMBER, layout.key(i))]
     headed = [i for i in [*names, *numbers] if _header_rank(layout, i) < len(_PATTERNS)]
+    if layout.header.names and len(free) > 3:  # in a wide table, numbers that repeat are counts
+        numbers = [i for i in numbers if layout.variety(i) >= 0.95]
     return stated or headed or names or numbers
 
 
@@ -78,6 +82,7 @@ def are_synonyms(layout: Layout, a: int, b: int) -> bool:
     return not known_to_differ and min(layout.variety(a), layout.variety(b)) >= 0.9
 
 
+@lru_cache(maxsize=1)
 def partner_columns(layout: Layout) -> dict[str, tuple[int, int]]:
     """The pairs of columns that name the two partners of a network, by kind of identifier, the most specific first."""
     if found := _headed_partners(layout):
@@ -96,9 +101,9 @@ def _headed_partners(layout: Layout) -> dict[str, tuple[int, int]]:
         numbers = holds == {Holds.WHOLE_NUMBERS}
         if not holds <= {*NAMES, Holds.WHOLE_NUMBERS, Holds.PHRASES, Holds.NOTHING} or layout.name_the_same(*pair):
             continue
-        # A and B say nothing of what is in them: beside a column of proteins, they are samples.
-        bare = all(len(layout.key(i)) <= 2 for i in pair) and any(layout.holds(i) in NAMES for i in possible)
-        if bare and not set(pair) <= set(possible) and not holds <= set(NAMES):
+        # Beside a column of proteins, A and B are samples, and source and target may be tissues.
+        elsewhere = not set(pair) & set(possible) and any(layout.holds(i) in NAMES for i in possible)
+        if elsewhere and (not stem or stem == "p" or not numbers) and Holds.NOTHING not in holds:
             continue
         if kind == "entrez" and not numbers:
             kind = ""
@@ -131,6 +136,13 @@ def _unheaded_partners(layout: Layout) -> tuple[int, int] | None:
     if about_one or len(pairs) != 1:
         return None
     a, b = pairs[0]
+    if layout.header.find(FOLD_CHANGE) is not None:  # an experiment, with a probe or a guide beside each gene
+        return None
+    # A few unknown names may be baits, but one for each row is the row's label.
+    if strangers := set(pairs[0]) - set(_known_ones(layout, [a, b])):
+        stranger = strangers.pop()
+        if layout.header.names and layout.variety(stranger) > 0.9 and not layout.known_share(stranger):
+            return None
     return (a, b) if (layout.namespace(a) == "number") == (layout.namespace(b) == "number") else None
 
 

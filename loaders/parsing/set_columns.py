@@ -1,6 +1,7 @@
 """Which columns of a table name sets or list their members, and what kind of sets they are."""
 
 import re
+from functools import lru_cache
 
 from kb.loaders.parsing.layout import CELLS_JUDGED, Layout
 from kb.loaders.parsing.protein_columns import possible_columns, share_names
@@ -21,11 +22,12 @@ _PROTEIN_GROUP = "(?:majority|pg|master)?protein(?:groups?|ids?|accessions?)|acc
 _FUNCAT = re.compile(r"0[0-9](?:\.[0-9]{2})*|[0-9]{2}(?:\.[0-9]{2}){2,}")
 
 
+@lru_cache(maxsize=1)
 def member_column(layout: Layout) -> int | None:
     """The column that lists the proteins of a set. One of protein groups or of synonyms has no set beside it."""
     if not layout.header.names or len(layout.filled) < 2:
         return None
-    shares = {i: layout.share(i, lists_proteins) for i in layout.filled[:CELLS_JUDGED]}
+    shares = {i: _share_of_lists(layout, i) for i in layout.filled[:CELLS_JUDGED]}
     of_sets = _headed_set_column(layout) is not None or layout.header.find("size") is not None
     for pattern in (*_SUBUNITS.split("|"), "genelist", *(["proteins", "genes"] if of_sets else [])):
         column = layout.header.find(pattern)
@@ -38,6 +40,10 @@ def member_column(layout: Layout) -> int | None:
     if not of_sets and not any(layout.holds(i) in (Holds.WORDS, Holds.PHRASES, Holds.TERMS) for i in others):
         return None
     return min(lists, key=lambda i: (not _lists_accessions(layout, i), -shares[i], layout.key(i)))
+
+
+def _share_of_lists(layout: Layout, position: int) -> float:
+    return 0 if layout.holds(position) in (Holds.MEASUREMENTS, Holds.FLAGS) else layout.share(position, lists_proteins)
 
 
 def _may_list(layout: Layout, position: int, of_sets: bool) -> bool:

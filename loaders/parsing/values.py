@@ -24,7 +24,7 @@ class Holds(Enum):
 NAMES = (Holds.WORDS, Holds.IDENTIFIERS)
 WHOLE_NUMBER = re.compile(r"[0-9]+(?:\.0)?")  # a data frame with gaps writes them as floats
 _FLAG = re.compile(r"(?i)true|false|yes|no|[ynft+*]|up|down|n\.?s\.?|pass|fail|high|medium|low|(?:not? ?)?sig\w*")
-_SEQUENCE = re.compile(r"[_.A-Z-]{0,2}[ACDEFGHIKLMNPQRSTVWY]{7,}[_.A-Z-]{0,2}")
+_SEQUENCE = re.compile(r"(?:[A-Z-]?\.|_)?[ACDEFGHIKLMNPQRSTVWY]{7,}(?:\.[A-Z-]?|_)?")
 _MODIFICATION = re.compile(r"\(.*?\)+|\[.*?\]")
 _TERM = re.compile(
     r"(?:GO|HP|MP|DOID|MONDO|EC|CORUM|KEGG):\S+|(?:path:)?(?:ko|map|hsa|mmu|rno|sce|spo|dme|cel|dre|ath|eco)[0-9]{5}"

@@ -35,6 +35,8 @@ PROTEIN_COLUMN = " ".join(
         r"(?:gene|protein|hit)list seq(?:uence)?(?:name|id) ids? identifiers? names?",
     ]
 )
+FOLD_CHANGE = r"(?:avg)?log2?(?:fc|foldchanges?|ratio)|foldchange|lfc"
+MEASURED = f"{FOLD_CHANGE} padj adjpval pvalue"  # the columns of an experiment
 VAGUE_COLUMN = "ids?|identifiers?|names?"  # which may as well be of samples, guides or sets
 CLUSTER_COLUMN = "(?:seurat)?(?:cluster|module)s?(?:id|number|name)?|celltype|leiden|louvain"
 # What programs call two columns that have no name.
@@ -48,6 +50,7 @@ _COUNTS = (
     "|.*(?:site|position|residue|pos)[12ab]?|start|end|charge|year"
 )
 NOT_A_PROTEIN_NUMBER = f"{_COUNTS}|{CLUSTER_COLUMN}|(?:complex|pathway|set|term|taxon|tax|pubmed|pm)(?:id)?|organism"
+NOT_A_PROTEIN_NUMBER += "|.*(?:score|confidence|weight)"
 TAXON_COLUMN = r"(?:ncbi)?tax(?:on|onomy)?(?:id|identifier)? organismid species(?:id)? organism"
 SCORE_COLUMN = (
     r"combinedscore (?:edge)?weights? scores? confidence(?:score|value)? prob(?:ability)? pinteraction pint"
@@ -56,7 +59,7 @@ SCORE_COLUMN = (
 # Numbers that are no strength of an interaction: lower is better, or they only label something.
 NOT_A_SCORE = (
     r"(?:adj|adjusted)?[pqe](?:val|value|adj|adjust)?|.*(?:fdr|pvalue|qvalue)|distance|rank|year|date|taxon|organism"
-    r"|.*(?:pmid|pubmed|publication|taxid).*|(?:interaction|edge|row)?ids?|index|row"
+    r"|.*(?:pmid|pubmed|publication|taxid).*|(?:interaction|edge|row)?ids?|index|row|source|target"
     r"|(?:k[di]|[ie]c50)(?:[fpnuµμm]?m)?"
     rf"|{_COUNTS}|.*(?:intensity|lfq|ibaq|abundance|mass|tpm|fpkm|mean|foldchange|log2?fc|decoy[12]?|flag|significant)"
 )

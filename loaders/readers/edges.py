@@ -7,7 +7,7 @@ import pandas as pd
 
 from kb.errors import InputError
 from kb.loaders.options import ReadOptions
-from kb.loaders.parsing.cells import first_filled, to_taxa, undashed
+from kb.loaders.parsing.cells import first_filled, to_numbers, to_taxa, undashed
 from kb.loaders.parsing.claims import UNIPROT, Claims, entrez_ids
 from kb.loaders.parsing.conditions import named_column
 from kb.loaders.parsing.format import Format
@@ -147,7 +147,7 @@ def _score_column(layout: Layout, options: ReadOptions, partners: set[int]) -> t
             return named[0], f"scored by {layout.label(named[0])}"
     if header.names:
         usable = [i for i in numeric if not (re.fullmatch(NOT_A_SCORE, layout.key(i)) or counts_up(layout.column(i)))]
-        usable = usable if len(usable) == 1 else []
+        usable = usable if len(usable) == 1 and (len(layout.filled) == 3 or _are_fractions(layout, usable[0])) else []
     else:  # whole numbers of six digits or more are publications or database ids
         usable = [i for i in numeric if layout.share(i, lambda cell: cell.isdecimal() and len(cell) > 5) < 0.9]
     if usable:
@@ -156,6 +156,10 @@ def _score_column(layout: Layout, options: ReadOptions, partners: set[int]) -> t
         None,
         "unweighted, as no column is named as a score (--weight-column chooses one)" if numeric else "unweighted",
     )
+
+
+def _are_fractions(layout: Layout, position: int) -> bool:
+    return bool(to_numbers(pd.Series(layout.values(position), dtype="str")).dropna().between(0, 1).all())
 
 
 def _human_screen(name: str, title: str, *columns: str) -> Format:

@@ -18,7 +18,9 @@ def recognise(sample: Sample) -> bool:
     layout = layout_of(sample)
     possible = possible_columns(layout)
     if layout.header.names:
-        half_an_edge = any(map(is_partner_column, layout.header.keys[:3])) and len(layout.filled) < 4
+        half_an_edge = (
+            any(map(is_partner_column, layout.header.keys[:3])) and len(possible) < 2 and len(layout.filled) < 4
+        )
         return layout.header.find(PROTEIN_COLUMN) is not None or (bool(possible) and not half_an_edge)
     # Beside names, whole numbers could be Entrez ids, counts or clusters.
     counted = len(layout.filled) == 2 and any(layout.holds(i) is Holds.WHOLE_NUMBERS for i in layout.filled[1:])

@@ -17,7 +17,7 @@ from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.set_columns import confidence_column, kind_of_sets, member_column, name_column, set_column
 from kb.loaders.parsing.sets import KIND_IN_WORDS, add_sets, memberships
 from kb.loaders.parsing.tally import Tally
-from kb.loaders.parsing.vocabulary import CLUSTER_COLUMN, TAXON_COLUMN
+from kb.loaders.parsing.vocabulary import CLUSTER_COLUMN, MEASURED, TAXON_COLUMN
 from kb.loaders.readers import complex_lines
 from kb.loaders.source import Source
 
@@ -29,7 +29,7 @@ def recognise(sample: Sample) -> bool:
     if (column := set_column(layout)) is None or not possible_columns(layout, [column]):
         return False
     # An experiment's table may note a pathway beside each gene; markers are of their cluster.
-    measured = layout.header.find("(?:avg)?log2?(?:fc|foldchange) padj adjpval pvalue") is not None
+    measured = layout.header.find(MEASURED) is not None
     clustered = re.fullmatch(CLUSTER_COLUMN, layout.key(column)) is not None
     return (clustered or not measured) and not (layout.header.names and partner_columns(layout))
 

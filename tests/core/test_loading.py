@@ -77,8 +77,9 @@ def test_repeats_merge_and_every_row_is_accounted_for(kb, write, ppikb):
     assert kb.cypher(EDGES).rows == [["MDM2", "TP53", 0.9], ["TP53", "TP53", 0.5]]
     assert kb.network().edge_count == 1  # the homodimer stays out of clustering
     skipped = kb.skipped_rows("net").set_index("line")["text"]
-    assert (skipped[4], skipped[5]) == ("TWIN could be BRCA2, MDM2", "P62805 could be H4C1, H4C2")
-    assert "H4C1, H4C2" in ppikb("datasets", "net", "--skipped").out
+    assert skipped[4] == "TWIN could be MDM2 (HGNC:6973), BRCA2 (HGNC:1101)"  # the one with an interaction first
+    assert skipped[5] == "P62805 could be H4C1 (HGNC:4781), H4C2 (HGNC:4789)"
+    assert skipped[5] in ppikb("datasets", "net", "--skipped").out
 
 
 def test_evidence_of_repeated_pairs_is_combined(kb, write):

@@ -180,6 +180,10 @@ EXAMPLES = {
     ),
     "labels": tsv("YDR172W¦01.01", "YBR143C¦02;12.04.03", "YAL001C¦02"),
     "complexes": tsv("BCL6¦HDAC4", "TP53¦MDM2¦MDM4", "BRCA1¦BARD1¦PALB2¦BRCA2"),
+    "lists": "up,down\nTP53,ACTB\nMDM2,GAPDH\n,TUBB\n",
+    "predicted-pairs": tsv("jobs¦iptm", "P04637_and_Q00987¦0.8", "P04637_and_P02768¦0.1"),
+    "complex-table": tsv("complex¦name¦uniprot", "CPX-1¦p53-MDM2¦P04637;Q00987", "CPX-2¦BRCA1-BARD1¦P38398;Q99728"),
+    "predicted-complexes": "HuMAP3_ID,ComplexConfidence,Uniprot_ACCs,genenames\nhuMAP3_00000.1,1,P04637 Q00987,TP53 MDM2\n",
     "cyc2008": tsv(
         "ORF¦Name¦Complex¦PubMed_id¦GO_id",
         "YDR172W¦SUP35¦Release; factor¦1¦GO:0018444",

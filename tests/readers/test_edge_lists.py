@@ -107,7 +107,10 @@ def test_header_of_an_unweighted_list(read, header):
 def test_a_stray_word_is_noted_but_many_wide_lines_below_the_sample_are_refused(read):
     pairs = "".join(f"A{i} B{i}\n" for i in range(1100))
     source = read("X1 Y1 CHECK\n" + pairs)
-    assert (source.format, source.notes) == ("edges", ["Stray third columns (1, the first on line 1) were not read."])
+    assert (source.format, source.notes[1:]) == (
+        "edges",
+        ["Stray third columns (1, the first on line 1) were not read."],
+    )
     with pytest.raises(InputError, match="line 1101: has a third column"):
         read(pairs + "A B C\n" * 100)
 
@@ -134,7 +137,7 @@ def test_each_unusable_score_has_its_reason(read):
 def test_large_scores_are_scaled_kept_and_said(read):
     source = read("A B 20\nB C 5\n")
     assert cells(source, "interactions", "weight", "score") == [(1, 20), (0.25, 5)]
-    assert "divided by 20" in source.notes[0]
+    assert "divided by 20" in source.notes[1]
 
 
 @pytest.mark.parametrize("minimum", [0.5, 2000])

@@ -273,7 +273,7 @@ def test_packed_files_and_other_formats(read, name):
     content = EXAMPLES[name].encode()
     for packed in (gzip.compress(content), archive({"net": content}), b"\xef\xbb\xbf\n" + content):
         assert pairs(read(packed)) == [("TP53", "MDM2")]
-    for other in {format.name for format in formats()} - {name}:
+    for other in {format.name for format in formats()} - {name, "list", "maxquant"}:  # which take its proteins
         with pytest.raises(KbError):
             read(content, format=other)
 

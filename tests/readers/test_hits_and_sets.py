@@ -134,7 +134,7 @@ def test_saint():
     assert (hits.table["bait"].tolist(), hits.table["value"].tolist(), len(hits.detected)) == (["TP53"] * 2, [40, 9], 3)
 
 
-@pytest.mark.parametrize("text", [EXAMPLES["gaf"], EXAMPLES["obo"], EXAMPLES["edges"], "A\tB\t0.5\nB\tC\t0.7\n"])
+@pytest.mark.parametrize("text", [EXAMPLES["gaf"], EXAMPLES["obo"], EXAMPLES["corum"]])
 def test_another_kind_of_file_is_no_hit_list(text):
     with pytest.raises(InputError, match="is not a list of hits"):
         parse_hits(text)
@@ -173,7 +173,7 @@ def test_members_are_spelled_as_the_network_spells_them(write):
     assert (sets.members, sets.names) == ([("MDM2", "tp53")], ["p53-MDM2"])
 
 
-@pytest.mark.parametrize("text", [EXAMPLES["gaf"], EXAMPLES["edges"], "A B 0.5\nB C 0.7\n"])
+@pytest.mark.parametrize("text", [EXAMPLES["gaf"], EXAMPLES["obo"]])
 def test_another_kind_of_file_holds_no_sets(write, text):
-    with pytest.raises(InputError, match=r"holds no sets|not one complex a line"):
+    with pytest.raises(InputError, match="holds no sets"):
         read_sets(write("sets.txt", text))
