@@ -30,6 +30,31 @@ main(sys.argv[2:])
 OVERSHOOT = 1.3  # of the time that writing takes, so that some kills come around the commit and after it
 
 
+# Small batches, and death just before the transaction of the given number.
+DOOMED = """
+import os, signal, sys
+from kb.cli.main import main
+from kb.store import writer
+
+writer.MAX_SINGLE_TRANSACTION, writer.BATCH, transactions, run_steps = 0, 5, [], writer.run_steps
+
+def run_or_die(lease, steps):
+    transactions.append(steps)
+    closing = steps[-1].query == writer.statement("meta.commit")
+    if sys.argv[1] in (str(len(transactions)), "last" * closing):
+        os.kill(os.getpid(), signal.SIGKILL)
+    run_steps(lease, steps)
+
+writer.run_steps = run_or_die
+main(sys.argv[2:])
+"""
+
+
+def die_during(kb, moment, *arguments):
+    command = [sys.executable, "-c", DOOMED, str(moment), "--home", kb.home, *arguments]
+    assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
+
+
 def everything(kb):
     """The public graph, and the sources that it is made from."""
     graph, read = snapshot(kb), kb.store.database.read

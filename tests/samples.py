@@ -73,3 +73,12 @@ GAF = gaf(
 )
 
 FILES = {"go.obo": OBO, "hgnc.tsv": HGNC, "symbols.tsv": BY_SYMBOL, "accessions.tsv": BY_ACCESSION, "goa.gaf": GAF}
+
+# The monkey's TP53 has a GeneID of its own.
+CORUM_WITH_A_MONKEY = (
+    "ComplexID\tComplexName\tOrganism\tsubunits(UniProt IDs)\tsubunits(Entrez IDs)\tsubunits(Gene name)"
+    "\tSWISSPROT organism\n"
+    "1\tFrom monkey cells\tMammalia\tP13481;F6R900\t103242330;707550\tTP53;CUL3"
+    "\tChlorocebus sabaeus (Green monkey);Macaca mulatta (Rhesus macaque)\n"
+    "2\tBRCA2-PALB2\tHuman\tP51587;Q86YC2\t675;79728\tBRCA2;PALB2\tHomo sapiens (Human);Homo sapiens (Human)\n"
+)

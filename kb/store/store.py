@@ -15,7 +15,7 @@ from kb.graph import schema
 from kb.graph.catalog import Catalog, entry_from_json
 from kb.progress import Progress, silent
 from kb.store.database import Database, Row, Value
-from kb.store.lease import Lease, hold_lease, read_state
+from kb.store.lease import Lease, create_schema, hold_lease, read_state
 
 if TYPE_CHECKING:
     from kb.graph.losses import Loss
@@ -98,7 +98,8 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Lease]:
         """Be the only writer. On entry the graph is whole, and of this schema version."""
-        read_state(self.database)
+        if read_state(self.database).version < schema.VERSION:
+            create_schema(self.database)  # before the lock, for which a new index would wait
         with hold_lease(self.database, self.progress) as lease:
             self._recover(lease)
             with self._at(read_state(self.database).revision):

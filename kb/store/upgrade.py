@@ -9,7 +9,7 @@ from kb.graph import schema
 from kb.graph.catalog import Catalog, entry_from_json
 from kb.graph.migrations import MIGRATIONS, Stored
 from kb.progress import Progress
-from kb.store.lease import Lease, create_schema
+from kb.store.lease import Lease
 from kb.store.planner import Planner
 from kb.store.tables import fetch_table
 from kb.store.writer import Change, Owner, Upgrade, apply_change
@@ -30,7 +30,6 @@ def upgrade(lease: Lease, version: int, damaged: Collection[Owner], progress: Pr
         migration.apply(stored)
     before = Catalog(entry_from_json(json.dumps(entry)) for entry in stored.entries)
 
-    create_schema(database)
     change = Planner(database, before, damaged=damaged, migrated=stored.edited).plan()
     report = [f"The knowledge base was upgraded to schema {schema.VERSION}, which older versions of ppikb cannot open."]
     report += [*(migration.summary for migration in migrations), *_effects(before, change)]

@@ -55,13 +55,23 @@ def _is_worded(header: Header, below: list[Row]) -> bool:
     if not _column_words(header) or (len(header.names) < width - 1 and len(header.names) < 4):
         return False
     if any(map(is_number, header.names)) and (len(header.names) < 4 or paired_columns(header.keys)):
-        return False  # only a wide table has columns named by numbers, such as time points
+        return _stands_over_numbers(header, below)  # columns may be named by numbers, such as time points
     if len(header.names) == 1 and width > 1 and not below[0].cells[0].isdecimal():
         return False
     # In a network of gene1, gene2 and gene3 the first row is data.
     later = {_stem(cell) for row in below[:5] if row.cells != list(header.names) for cell in row.cells[:200]}
     numbered = all(_stem(name) != name.lower() for name in header.names if name)
     return not (numbered and {_stem(name) for name in header.names if name} <= later)
+
+
+def _stands_over_numbers(header: Header, below: list[Row]) -> bool:
+    """Whether a row is unlike the data: a word above numbers, or a whole number above fractions."""
+    for i, name in enumerate(header.names[:200]):
+        cells = [row.cells[i] for row in below if i < len(row.cells)]
+        unlike = not is_number(name) or (name.isdecimal() and not any(map(str.isdecimal, cells)))
+        if unlike and len(cells) > 2 and all(map(is_number, cells)) and not is_missing(name):
+            return all(name.isdecimal() for name in header.names if is_number(name))
+    return False
 
 
 def _stem(name: str) -> str:
@@ -144,7 +154,8 @@ def _usual_width(rows: list[Row]) -> int:
 def _aligned(sample: Sample, header: Header) -> Header:
     """R leaves out the name of the column of row names."""
     widths = {len(row.cells) for row in sample.body(header)}
-    shifted = widths == {len(header.names) + 1} and header.names[0] != ""
+    ends_unnamed = sample.separator != " " and sample.lines[header.line - 1].endswith(sample.separator)
+    shifted = widths == {len(header.names) + 1} and header.names[0] != "" and not ends_unnamed
     return Header(header.line, ("", *header.names)) if shifted else header
 
 

@@ -98,7 +98,8 @@ def choose_columns(layout: Layout, options: ReadOptions) -> HitColumns:
     return HitColumns(
         proteins,
         {name: i for name, i in (others | {"value": value}).items() if i is not None} | flag_columns(sample, header),
-        all(identifier_kind(layout.key(i)) == "entrez" for i in proteins),
+        all(identifier_kind(layout.key(i)) == "entrez" for i in proteins)
+        or partner_columns(layout).get("entrez") == tuple(proteins),
         "" if value is None else "".join(header.names[value : value + 1]) or f"column {value + 1}",
         words,
     )

@@ -9,7 +9,7 @@ from kb.loaders.identity.keys import parse
 from kb.loaders.parsing.cells import is_missing, is_number
 from kb.loaders.parsing.foreign import is_prose_or_code
 from kb.loaders.parsing.headers import find_header
-from kb.loaders.parsing.names import is_sentence, leading_name
+from kb.loaders.parsing.names import is_sentence, is_symbol, leading_name
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.values import NAMES, Holds, counts_up, is_ordinary_word, namespace_of, what_is_in
 
@@ -87,10 +87,11 @@ class Layout:
 
     def name_the_same(self, a: int, b: int) -> bool:
         """Whether two columns name one protein in each row: as the same text, or as the knowledge base knows it."""
-        rows = [row.cells for row in self.body[:_ROWS_LOOKED_UP] if len(row.cells) > max(a, b)]
+        rows = [row.cells for row in self.body if len(row.cells) > max(a, b)]
         pairs = [(cells[a], cells[b]) for cells in rows if not (is_missing(cells[a]) or is_missing(cells[b]))]
-        alike = sum(parse(leading_name(one)).key == parse(leading_name(other)).key for one, other in pairs)
-        if alike == len(pairs) > 1:
+        if len(pairs) > 1 and all(
+            parse(leading_name(one)).key == parse(leading_name(other)).key for one, other in pairs
+        ):
             return True
         if self.namespace(a) == self.namespace(b):  # a sorted network may open with homodimers
             return False
@@ -110,7 +111,8 @@ class Layout:
         """Sentences split at their spaces or commas would pass for lists of names."""
         if self.header.names or any("\t" in line for line in self.sample.lines):
             return False
-        return is_prose_or_code("\n".join(self.sample.lines[row.line - 1][:500] for row in self.body[:100]))
+        text = "\n".join(self.sample.lines[row.line - 1][:500] for row in self.body[:100])
+        return is_prose_or_code(text) and not all(map(is_symbol, re.findall(r"[\w-]+", text)))
 
     @cached_property
     def is_sentence(self) -> bool:
@@ -148,7 +150,7 @@ class Layout:
             return False
         if self.header.names:  # R and pandas keep the numbers of the rows that a filter left
             named = re.fullmatch("unnamed0|index|row(?:number|id)?|no|nr", self.key(position)) is not None
-            return named or (position == 0 and not self.key(0))
+            return named or (not self.key(position) and (position == 0 or counts_up(self.column(position))))
         return position == 0 and counts_up(self.column(0)) and any(self.holds(i) in NAMES for i in columns[1:20])
 
 

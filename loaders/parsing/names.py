@@ -16,6 +16,7 @@ _WITH_ADDITION = re.compile(
 _BULLET = r"^\s*(?:[-*•]|[0-9]+[.)])\s+"
 _BETWEEN_ITEMS = r"[\t,，、；]+|;\s+|(?:^|\s+)(?:and|or|&|\+)\s+"  # noqa: RUF001 (as typed with a Chinese keyboard)
 _LITTLE_WORDS = {"a", "an", "and", "are", "as", "by", "for", "from", "in", "is", "of", "or", "the", "to", "we", "with"}
+_PRODUCTS = ("uniprot", "ensembl_product", "refseq")
 _HELD = "\ue002"  # stands for a space that parts nothing
 
 
@@ -76,7 +77,7 @@ def _parts(item: str, headed: bool) -> list[str]:
     """Marks that also occur within names part only what is plainly several of them."""
     if ";" in item:
         members = [member for member in item.split(";") if member]
-        grouped = headed or all(parse(member.rpartition("__")[2]).namespace == "uniprot" for member in members)
+        grouped = headed or all(parse(member.rpartition("__")[2]).namespace in _PRODUCTS for member in members)
         return [item] if grouped else [part for member in members for part in _parts(member, headed)]
     if _HELD in item or parse(item).namespace or bare_name(item) != item:
         return [item]

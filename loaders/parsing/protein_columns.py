@@ -15,6 +15,7 @@ from kb.loaders.parsing.vocabulary import (
     NOT_A_PROTEIN_NUMBER,
     PROTEIN_COLUMN,
     VAGUE_COLUMN,
+    all_pairs,
     identifier_kind,
     paired_columns,
 )
@@ -96,13 +97,16 @@ def partner_columns(layout: Layout) -> dict[str, tuple[int, int]]:
 def _headed_partners(layout: Layout) -> dict[str, tuple[int, int]]:
     found: dict[str, tuple[int, int]] = {}
     possible = possible_columns(layout)
-    for stem, pair in paired_columns(layout.header.keys).items():
+    for stem, pair in all_pairs(layout.header.keys):
         kind, holds = identifier_kind(stem) or "", {layout.holds(i) for i in pair}
         numbers = holds == {Holds.WHOLE_NUMBERS}
-        if not holds <= {*NAMES, Holds.WHOLE_NUMBERS, Holds.PHRASES, Holds.NOTHING} or layout.name_the_same(*pair):
+        if not holds <= {*NAMES, Holds.WHOLE_NUMBERS, Holds.PHRASES, Holds.NOTHING}:
+            continue
+        if layout.namespace(pair[0]) != layout.namespace(pair[1]) and layout.name_the_same(*pair):  # else homodimers
             continue
         # Beside a column of proteins, A and B are samples, and source and target may be tissues.
-        elsewhere = not set(pair) & set(possible) and any(layout.holds(i) in NAMES for i in possible)
+        unlikely = not set(pair) & set(possible) or (Holds.WHOLE_NUMBERS in holds and not set(pair) <= set(possible))
+        elsewhere = unlikely and any(layout.holds(i) in NAMES or i not in pair for i in possible)
         if elsewhere and (not stem or stem == "p" or not numbers) and Holds.NOTHING not in holds:
             continue
         if kind == "entrez" and not numbers:
@@ -158,7 +162,7 @@ def side_by_side(layout: Layout) -> bool:
     columns = layout.filled
     if not could_be_lists(layout):
         return False
-    lengths = [len(layout.column(i)) for i in columns]
+    lengths = [sum(cell != "NA" for cell in layout.column(i)) for i in columns]  # R pads with NA
     if not layout.header.names:  # where the first list is the longest, these could be complexes, one a line
         return lengths[0] < max(lengths) - 1
     if paired_columns(layout.header.keys):

@@ -86,7 +86,8 @@ def set_column(layout: Layout, members: int | None = None) -> int | None:
 def _unfit_as_id(layout: Layout, position: int) -> tuple[bool, bool, bool, str]:
     named = layout.key(position).endswith("id") or layout.holds(position) is Holds.TERMS
     measured = layout.holds(position) in (Holds.MEASUREMENTS, Holds.FLAGS, Holds.WHOLE_NUMBERS)
-    return layout.variety(position) < 1, not named, measured, layout.key(position)
+    one_each = len(set(layout.column(position))) == len(layout.body)
+    return not one_each, not named, measured, layout.key(position)
 
 
 def _unheaded_label(layout: Layout, first: int, second: int) -> int | None:

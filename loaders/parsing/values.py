@@ -96,7 +96,7 @@ def lists_proteins(cell: str) -> bool:
     (True, True, False)
     """
     items = [item for item in _BETWEEN_NAMES.split(cell[:500]) if item]
-    named = sum(item.isdecimal() or looks_like_protein(item) for item in items)
+    named = sum(bool(re.search("[0-9]", item)) or looks_like_protein(item) for item in items)
     return len(items) > 1 and named >= _NEARLY_ALL * len(items) and not is_number(cell) and not parse(cell).namespace
 
 

@@ -77,6 +77,10 @@ _ITS_PARTNER = (
     r"(?:interact(?:ing|ion)|binding)?(?:partner|interactor|neighbou?r|target|prey|substrate|receptor)"
     r"(?:protein|gene)?(?:id|name|symbol)?s?|interactswith"
 )
+_SIDES = (
+    *(("bait", "prey"), ("source", "target"), ("from", "to"), ("first", "second")),
+    *(("source|from|bait", "target|to|prey"), ("a", "b"), ("1", "2")),
+)
 _PARTNER = r"(?:protein|prot|gene|node|interactor|partner|vertex|item|uid|id|name|symbol|official|molecule)+s?"
 
 
@@ -87,39 +91,47 @@ def identifier_kind(key: str) -> str | None:
 def paired_columns(keys: list[str]) -> dict[str, tuple[int, int]]:
     """Columns that say the same of the two partners of an interaction, by what they say.
 
-    >>> paired_columns(["score", "symbolb", "symbola", "bait", "prey", "rep1", "rep2"])
-    {'symbol': (2, 1), '': (3, 4)}
+    >>> sorted(paired_columns(["score", "symbolb", "symbola", "bait", "prey", "rep1", "rep2"]).items())
+    [('', (3, 4)), ('symbol', (2, 1))]
     """
-    sides: dict[str, dict[int, int]] = {}
+    return dict(reversed(all_pairs(keys)))
+
+
+def all_pairs(keys: list[str]) -> list[tuple[str, tuple[int, int]]]:
+    """As `paired_columns`, but several may say the same, as bait and prey do beside A and B. The likeliest are first."""
+    sides: dict[tuple[int, str], dict[int, int]] = {}
     for position, key in enumerate(keys):
-        for stem, side in _sides(key):
-            sides.setdefault(stem, {}).setdefault(side, position)
-    pairs = {stem: (found[0], found[1]) for stem, found in sides.items() if len(found) == 2}
-    if pairs:
-        return pairs
+        for style, stem, side in _sides(key):
+            sides.setdefault((style, stem), {}).setdefault(side, position)
+    by_style = sorted(sides.items(), key=lambda item: item[0][0])
+    pairs = [(stem, (found[0], found[1])) for (_, stem), found in by_style if len(found) == 2]
     for position, (first, second) in enumerate(pairwise(keys[:4])):
         if first and first == second and re.fullmatch(_OF_INTEREST, first):
-            return {"": (position, position + 1)}
+            pairs.append(("", (position, position + 1)))
     own = [i for i, key in enumerate(keys[:200]) if key and re.fullmatch(_OF_INTEREST, key)]
     partners = [i for i, key in enumerate(keys[:200]) if re.fullmatch(_ITS_PARTNER, key) and i not in own]
     own.sort(key=lambda i: bool(re.fullmatch(VAGUE_COLUMN, keys[i])))
-    return {"": (own[0], partners[0])} if own and partners else {}  # gene and partner
+    return pairs + [("", (i, partner)) for i in own[:3] for partner in partners[:3]]  # gene and partner
 
 
 def is_partner_column(key: str) -> bool:
     """Whether a column is named as one side of an interaction, as protein_b is."""
-    return any(stem for stem, _ in _sides(key))
+    return any(stem not in ("", "p") for _, stem, _ in _sides(key))
 
 
-def _sides(key: str) -> list[tuple[str, int]]:
-    key = key.replace("interactor", "") if len(key) > len("interactora") else key
-    readings = [(key[:i] + key[i + 1 :], mark in "b2") for i, mark in enumerate(key[:60]) if mark in "ab12"]
+def _sides(key: str) -> list[tuple[int, str, int]]:
+    """Each way to read a name as one side: the style of marking the sides, the rest of the name, and the side."""
     if key.isdecimal():  # a fraction or a time point
         return []
-    for side, words in enumerate(("source|from|bait|first", "target|to|prey|second")):
-        if found := re.fullmatch(f"(?:{words})(.*)|(.*)(?:{words})", key):
-            readings.append((found[1] or found[2] or "", bool(side)))
-    return [(stem, int(side)) for stem, side in readings if _names_partner(stem)]
+    key = key.replace("interactor", "") if len(key) > len("interactora") else key
+    readings = []
+    for style, marks in enumerate(_SIDES):
+        for side, mark in enumerate(marks):
+            if len(mark) == 1:
+                readings += [(style, key[:i] + key[i + 1 :], side) for i, one in enumerate(key[:60]) if one == mark]
+            elif found := re.fullmatch(f"(?:{mark})(.*)|(.*)(?:{mark})", key):
+                readings.append((style, found[1] or found[2] or "", side))
+    return [reading for reading in readings if _names_partner(reading[1])]
 
 
 def _names_partner(stem: str) -> bool:

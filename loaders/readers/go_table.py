@@ -69,7 +69,7 @@ def _member_list(layout: Layout, terms: list[int]) -> int | None:
     others = [i for i in layout.filled[:200] if i != terms[0]]
     if not layout.header.names and terms == [0] and len({len(row.cells) for row in layout.body}) > 1:
         return REST + 1 if all(map(layout.holds_names, others)) else None
-    listing = [i for i in others if layout.share(i, lists_proteins) > 0.1 and layout.share(i, str.islower) == 0]
+    listing = [i for i in others if layout.share(i, lists_proteins) > 0.1]
     return listing[0] if len(listing) == 1 and set(possible_columns(layout, terms)) <= set(listing) else None
 
 

@@ -98,7 +98,7 @@ def test_bad_requests_get_one_message(ppikb, files, write, tmp_path):
     for arguments, message in [
         (["complexes", tmp_path / "absent.tsv"], "absent.tsv"),
         (["complexes", files.go], "holds no interactions"),
-        (["complexes", write("loops.tsv", "TP53\tTP53\nMDM2\tMDM2\n")], "no interactions between two"),
+        (["complexes", write("loops.tsv", "bait\tprey\nTP53\tTP53\nMDM2\tMDM2\n")], "no interactions between two"),
         (["complexes", files.net, "-o", files.net], "is an input"),
         (["complexes", files.net, "-o", tmp_path / "no" / "out.txt"], "folder does not exist"),
         (["complexes", files.net, "--method", "leiden"], "runs in the database"),

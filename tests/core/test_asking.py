@@ -78,7 +78,7 @@ def test_search_syntax_finds_nothing(filled, text):
 
 
 def test_a_file_of_identifiers_gives_a_table(filled, ppikb, write):
-    outcome = ppikb("lookup", write("hits.txt", "p53\nTWIN\nNOPE1\nNOPE2;Q00987\n"), "--json")
+    outcome = ppikb("lookup", write("hits.txt", "p53\nTWIN\nNOPE1\nA0A000;Q00987\n"), "--json")
     rows = [(row["status"], row["name"], row["candidates"]) for row in json.loads(outcome.out)]
     assert rows == [
         ("matched", "TP53", None),
@@ -86,7 +86,7 @@ def test_a_file_of_identifiers_gives_a_table(filled, ppikb, write):
         ("unmatched", None, None),
         ("matched", "MDM2", None),
     ]
-    assert "1 ambiguous: TWIN" in outcome.err
+    assert "TWIN could be BRCA2 (HGNC:1101), MDM2 (HGNC:6973)" in outcome.err
     assert "1 unmatched: NOPE1" in outcome.err
 
 

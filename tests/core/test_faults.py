@@ -20,31 +20,7 @@ from kb.server.connection import Connection
 from kb.store import writer
 from tests import samples
 from tests.graph_checks import column, snapshot
-from tests.kills import Target
-
-# Small batches, and death just before the transaction of the given number.
-DOOMED = """
-import os, signal, sys
-from kb.cli.main import main
-from kb.store import writer
-
-writer.MAX_SINGLE_TRANSACTION, writer.BATCH, transactions, run_steps = 0, 5, [], writer.run_steps
-
-def run_or_die(lease, steps):
-    transactions.append(steps)
-    closing = steps[-1].query == writer.statement("meta.commit")
-    if sys.argv[1] in (str(len(transactions)), "last" * closing):
-        os.kill(os.getpid(), signal.SIGKILL)
-    run_steps(lease, steps)
-
-writer.run_steps = run_or_die
-main(sys.argv[2:])
-"""
-
-
-def die_during(kb, moment, *arguments):
-    command = [sys.executable, "-c", DOOMED, str(moment), "--home", kb.home, *arguments]
-    assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
+from tests.kills import Target, die_during
 
 
 @pytest.fixture
@@ -64,7 +40,7 @@ def filled(kb, write):
 @pytest.mark.parametrize("moment", [2, 6, "last"])
 def test_a_killed_load_and_a_killed_drop_change_nothing(filled, write, moment):
     hgnc, before = write("hgnc.tsv", samples.HGNC), snapshot(filled)
-    die_during(filled, moment, "load", hgnc)  # renames, splits and merges proteins
+    die_during(filled, moment, "load", "--force", hgnc)  # renames, splits and merges proteins
     assert filled.store.database.read(statement("meta.state"))[0]["pending"]
     assert snapshot(filled) == before
     die_during(filled, moment, "drop", "symbols", "go", "mcl-1")
@@ -79,7 +55,9 @@ def test_a_killed_write_back_changes_nothing(filled):
 
 @pytest.mark.parametrize(("victim", "batch", "kills"), [("client", 0, 1), ("client", 5, 2), ("server", 5, 1)])
 def test_a_kill_at_a_random_moment_leaves_the_graph_as_before_or_as_after(filled, write, victim, batch, kills):
-    doomed = Target(filled, ["load", write("hgnc.tsv", samples.HGNC)], lambda: filled.drop("hgnc"), victim, batch)
+    doomed = Target(
+        filled, ["load", "--force", write("hgnc.tsv", samples.HGNC)], lambda: filled.drop("hgnc"), victim, batch
+    )
     moments = random.Random(batch)
     assert {doomed.kill(moments) for _ in range(kills)} <= {"before", "after"}
 
@@ -105,7 +83,7 @@ def test_a_load_whose_server_is_killed_changes_nothing(filled, write, server, in
 
     with KnowledgeBase(server.home, progress=kill_midway) as doomed:
         with pytest.raises(ServerError, match="does not answer"):
-            doomed.load(write("hgnc.tsv", samples.HGNC))
+            doomed.load(write("hgnc.tsv", samples.HGNC), force=True)
         assert snapshot(doomed) == before
     assert server.pid != pid
 
@@ -115,7 +93,7 @@ def test_two_writers_at_once_both_succeed(kb, write, server, in_batches):
 
     def load(file):
         with KnowledgeBase(server.home) as own:
-            own.load(file)
+            own.load(file, force=True)
 
     with ThreadPoolExecutor(len(files)) as executor:
         list(executor.map(load, files))

@@ -31,7 +31,7 @@ def test_any_order_of_loading_gives_the_same_graph_and_drop_undoes_each_load(kb,
         order, history = random.Random(seed).sample(files, len(files)), []
         for file in order:
             history.append(snapshot(kb))
-            kb.load(file)
+            kb.load(file, force=True)  # HGNC shows that one of three accessions is of two genes
         assert snapshot(kb) == whole
         for file in reversed(order):
             kb.drop(file.stem)

@@ -6,7 +6,7 @@ import random
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from kb.errors import KbError
@@ -50,6 +50,7 @@ INSERTS = [
 def test_what_a_csv_writer_wrote_is_read_back(
     tmp_path_factory, rows, separator, line_end, quoting, header, block_bytes
 ):
+    assume(header or any(a != b for a, b, _ in rows))  # two bare columns of the same names are a list
     content, path = io.StringIO(), tmp_path_factory.getbasetemp() / "written.txt"
     writer = csv.writer(content, delimiter=separator, lineterminator=line_end, quoting=quoting)
     writer.writerows([("source", "target", "weight")] * header + rows)
