@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from kb.cypher import statement
 from kb.errors import InputError, KbError
 from kb.server import backup as dumps
+from kb.store.lease import hold_lease
 
 if TYPE_CHECKING:
     from kb.knowledge_base import KnowledgeBase
@@ -23,7 +24,8 @@ def backup(kb: "KnowledgeBase", file: str | PathLike[str], replace: bool = False
         raise InputError(file, "its folder does not exist")
     if not server.data.exists():
         raise KbError(f"there is no knowledge base in {server.home} to back up")
-    with kb.store.writing():  # lets a change that is under way finish
+    # Lets a change that is under way finish, but leaves an older knowledge base as it is.
+    with hold_lease(kb.store.database, kb.progress):
         pass
     kb.close()
     try:

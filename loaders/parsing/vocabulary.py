@@ -98,7 +98,7 @@ def paired_columns(keys: list[str]) -> dict[str, tuple[int, int]]:
 
 
 def all_pairs(keys: list[str]) -> list[tuple[str, tuple[int, int]]]:
-    """As `paired_columns`, but several may say the same, as bait and prey do beside A and B. The likeliest are first."""
+    """As `paired_columns`, but with all that say the same, as bait and prey do beside A and B; likeliest first."""
     sides: dict[tuple[int, str], dict[int, int]] = {}
     for position, key in enumerate(keys):
         for style, stem, side in _sides(key):

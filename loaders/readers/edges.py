@@ -121,7 +121,8 @@ def _ask_at_a_close_call(layout: Layout, a: int, b: int) -> None:
         cause = f"{both} could be pairs that interact, or two lists: say --format edges or --format lists"
         raise InputError(layout.sample.path, cause, line)
     for label, proteins in ((a, b), (b, a)):
-        if layout.variety(label) <= 0.5 and layout.known_share(proteins) > 0.5 and not layout.known_share(label):
+        few = len(set(layout.column(label))) > 1 and layout.variety(label) <= 1 / 3 and len(layout.filled) == 2
+        if few and layout.known_share(proteins) > 0.5 and not layout.known_share(label):
             cause = (
                 f"{layout.label(label)} has a few names that are no known proteins, which could be baits or sets: "
                 f"say --format edges, or --format labels --value {label + 1}"
