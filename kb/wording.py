@@ -12,6 +12,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def sentence(text: str) -> str:
+    """With a full stop, unless it ends in a list that was cut short."""
+    return text if text.endswith("…") else f"{text}."
+
+
 def first_few(names: Iterable[str], most: int | None, separator: str = ", ") -> str:
     """
     >>> first_few("ABC", 2), first_few("ABC", 3), first_few("ABC", None, " ")

@@ -15,7 +15,8 @@ def show(site: Site) -> None:
         page, identifier = found.only
         others = len(found.proteins) + len(found.terms) + len(found.complexes) > 1
         st.session_state["searched"] = {identifier: wanted} if others else {}
-        assets.component("redirect")(data=text.address(page, id=identifier))
+        # Given the alias, the protein's page says that it is one.
+        assets.component("redirect")(data=text.address(page, id=wanted if found.by_alias else identifier))
         return
     text.heading("Search", wanted)
     if found.proteins.empty and found.terms.empty and found.complexes.empty:

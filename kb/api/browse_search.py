@@ -22,6 +22,7 @@ class Matches:
     terms: pd.DataFrame  # id, name, aspect
     complexes: pd.DataFrame  # id, name, accession, size, status, source
     only: tuple[str, str] | None  # "protein", "term" or "complex" and an id, if the text identifies just that
+    by_alias: bool = False  # the text is only an alias of that protein
 
 
 def search(store: Store, text: str, limit: int) -> Matches:
@@ -29,7 +30,7 @@ def search(store: Store, text: str, limit: int) -> Matches:
     (exact,) = candidates(store, [text])
     terms, complexes = _terms(store, text), _complexes(store)
     named_complexes = complexes[(complexes["id"] == text) | (complexes["accession"] == text)]
-    identified = [("protein", protein.alias or protein.id) for protein in exact]  # whose page says that it is an alias
+    identified = [("protein", protein.id) for protein in exact]
     identified += [("term", term) for term in terms["id"]] + [("complex", found) for found in named_complexes["id"]]
 
     if ontology := pull.ontology(store):
@@ -43,7 +44,8 @@ def search(store: Store, text: str, limit: int) -> Matches:
     proteins, terms, complexes = (
         table.drop_duplicates("id", ignore_index=True).head(limit) for table in (proteins, terms, complexes)
     )
-    return Matches(proteins, terms, complexes, identified[0] if len(identified) == 1 else None)
+    only = identified[0] if len(identified) == 1 else None
+    return Matches(proteins, terms, complexes, only, by_alias=bool(only and exact and exact[0].alias))
 
 
 def _terms(store: Store, text: str) -> pd.DataFrame:

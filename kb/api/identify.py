@@ -11,7 +11,7 @@ from kb.organisms import HUMAN
 from kb.store import search
 from kb.store.search import Protein
 from kb.store.store import Store
-from kb.wording import first_few
+from kb.wording import first_few, sentence
 
 if TYPE_CHECKING:
     from kb.loaders.hits import Hits
@@ -70,10 +70,10 @@ def remarks_on_matches(identifiers: pd.DataFrame, advice: bool = True) -> list[s
         )
     if len(aliases := matched.dropna(subset="alias")):
         pairs = (f"{row.alias} as {row.name}" for row in aliases.itertuples())
-        remarks.append(f"Matched through an alias ({len(aliases):,}): {first_few(pairs, MAX_NAMED)}.")
+        remarks.append(sentence(f"Matched through an alias ({len(aliases):,}): {first_few(pairs, MAX_NAMED)}"))
     if len(unclear := rows[rows["status"] == "ambiguous"]):
         choices = (f"{row.identifier} could be {first_few(row.candidates, 4)}" for row in unclear.itertuples())
-        remarks.append(f"Ambiguous, and left out ({len(unclear):,}): {first_few(choices, MAX_NAMED, '; ')}.")
+        remarks.append(sentence(f"Ambiguous, and left out ({len(unclear):,}): {first_few(choices, MAX_NAMED, '; ')}"))
     if advice and (len(aliases) or len(unclear)):
         remarks[-1] += " --correct NAME=ID says which protein a name means."
     return remarks

@@ -13,7 +13,7 @@ from kb.loaders.identity.mentions import Mentions, gather, parse_all
 from kb.loaders.identity.organism import Verdict, assign_organisms
 from kb.loaders.identity.proteins import describe_strangers, protein_ids
 from kb.organisms import HUMAN
-from kb.wording import first_few
+from kb.wording import first_few, sentence
 
 # How an identifier maps: to one protein; to each of the genes that share it; to candidates, of which none is taken.
 UNIQUE, SHARED, AMBIGUOUS = "unique", "shared", "ambiguous"
@@ -74,7 +74,7 @@ def alias_note(matches: pd.DataFrame, names: pd.Series) -> str:
     if matches.empty:
         return ""
     examples = (f"{written} as {names[protein]}" for written, protein in matches.itertuples(index=False))
-    return f"Matched through an alias ({len(matches):,}): {first_few(examples, 5)}."
+    return sentence(f"Matched through an alias ({len(matches):,}): {first_few(examples, 5)}")
 
 
 def _without_rodent_aliases(found: pd.DataFrame, references: pd.DataFrame) -> pd.DataFrame:

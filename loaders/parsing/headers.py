@@ -7,6 +7,7 @@ from kb.loaders.identity.keys import HUMAN_SYMBOL, parse
 from kb.loaders.parsing.cells import is_missing, is_number
 from kb.loaders.parsing.names import is_symbol
 from kb.loaders.parsing.sample import Header, Row, Sample, column_key, is_comment
+from kb.loaders.parsing.values import counts_up
 from kb.loaders.parsing.vocabulary import COLUMN_WORD, LIST_NAME, PLACEHOLDERS, paired_columns
 
 _TITLES_WITHIN = 25  # rows
@@ -80,9 +81,11 @@ def _stem(name: str) -> str:
 
 def _stands_out(header: Header, below: list[Row]) -> bool:
     """Other names show by standing above numbers, or above identifiers of a kind that they are not."""
-    if not below or len(header.names) < _usual_width(below) - 1 or _recurs(header, below):
+    if not below or len(header.names) < _usual_width(below) - 1:
         return False
-    if any(is_number(name) or parse(name).namespace for name in header.names[:200]):
+    if header.names[0] == "" and all(header.names[1:]) and counts_up([row.cells[0] for row in below]):
+        return True  # R and pandas leave the cell above their row numbers empty
+    if _recurs(header, below) or any(is_number(name) or parse(name).namespace for name in header.names[:200]):
         return False
     if header.names in (("x",), ("", "x")):  # R's name for a lone column
         return True

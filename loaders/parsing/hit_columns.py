@@ -74,7 +74,9 @@ def _lists_names(layout: Layout, position: int) -> bool:
 def is_network(layout: Layout) -> bool:
     """Whether the header, or proteins on both sides, show that two columns are partners."""
     pair = next(iter(partner_columns(layout).values()), None)
-    return pair is not None and bool(paired_columns(layout.header.keys) or share_names(layout, *pair))
+    if pair is None or paired_columns(layout.header.keys):
+        return pair is not None
+    return share_names(layout, *pair) and not (layout.header.names and could_be_lists(layout))
 
 
 def choose_columns(layout: Layout, options: ReadOptions) -> HitColumns:

@@ -151,7 +151,12 @@ class Layout:
         if self.header.names:  # R and pandas keep the numbers of the rows that a filter left
             named = re.fullmatch("unnamed0|index|row(?:number|id)?|no|nr", self.key(position)) is not None
             return named or (not self.key(position) and (position == 0 or counts_up(self.column(position))))
-        return position == 0 and counts_up(self.column(0)) and any(self.holds(i) in NAMES for i in columns[1:20])
+        if position or not counts_up(self.column(0)):
+            return False
+        # Among numbers alone, a chain of nodes 1, 2, 3 counts up too, but its nodes are also partners.
+        pairs_follow = len(self.body) > 3 and all(self.holds(i) is Holds.WHOLE_NUMBERS for i in (1, 2))
+        apart = pairs_follow and 20 * len(set(self.column(0)) & set(self.column(1))) < len(self.body)
+        return apart or any(self.holds(i) in NAMES for i in columns[1:20])
 
 
 @lru_cache(maxsize=1)

@@ -40,7 +40,7 @@ MEASURED = f"{FOLD_CHANGE} padj adjpval pvalue"  # the columns of an experiment
 VAGUE_COLUMN = "ids?|identifiers?|names?"  # which may as well be of samples, guides or sets
 CLUSTER_COLUMN = "(?:seurat)?(?:cluster|module)s?(?:id|number|name)?|celltype|leiden|louvain"
 # What programs call two columns that have no name.
-PLACEHOLDERS = {"ab", "uv", "xy", "ij", "p1p2", "papb", "v1v2", "x1x2", "g1g2", "n1n2", "column1column2"}
+PLACEHOLDERS = {"ab", "uv", "xy", "ij", "p1p2", "papb", "v1v2", "x1x2", "g1g2", "n1n2", "01", "column1column2"}
 LIST_NAME = (
     "(?:up|down)(?:regulated|genes)?|(?:en|de)(?:riched|pleted)|(?:un)?treated|treatment|control|ctrl|wt|ko|kd|mutant"
     "|mock|tumou?r|normal|(?:list|set|group|sample|condition|day|rep|exp)[0-9a-d]{1,2}"

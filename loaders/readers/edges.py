@@ -14,7 +14,7 @@ from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.groups import flag_columns, with_leading_members
 from kb.loaders.parsing.layout import STRAY_SHARE, Layout, layout_of
 from kb.loaders.parsing.links import KNOWN_LINK, note_not_physical, protein_links, protein_methods
-from kb.loaders.parsing.protein_columns import could_be_lists, partner_columns, share_names
+from kb.loaders.parsing.protein_columns import could_be_lists, partner_columns
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.values import counts_up
@@ -114,7 +114,7 @@ def _any_two_columns(layout: Layout) -> dict[str, tuple[int, int]]:
 
 def _ask_at_a_close_call(layout: Layout, a: int, b: int) -> None:
     """Two columns that no header calls partners, and in which nothing shows a network."""
-    if paired_columns(layout.header.keys) or share_names(layout, a, b):
+    if paired_columns(layout.header.keys):
         return
     both, line = f"{layout.label(a)} and {layout.label(b)}", layout.header.line or layout.body[0].line
     if layout.header.names and layout.key(a) + layout.key(b) not in PLACEHOLDERS and could_be_lists(layout):

@@ -126,6 +126,7 @@ def test_any_identifier_shows_the_partner(page, module_kb, identifier, name, par
     search(page, identifier, name)
     expect(table(page, f"{name} partners").get_by_role("link", name=partner, exact=True)).to_be_visible()
     assert name in network(page, partner)
+    expect(page.get_by_text("of which it is an alias")).to_have_count(int(identifier == "p53"))
 
 
 def test_a_page_on_another_port_is_refused(page, url):
@@ -172,7 +173,7 @@ def test_the_day(page):
     page.get_by_role("button", name="Analyse").click()
     expect(page.get_by_text("14 of 15 hits matched")).to_be_visible()
     settle(page)
-    page.get_by_role("combobox", name="The protein that is meant").click()
+    page.get_by_role("combobox", name="The protein that is meant").first.click()
     page.get_by_role("option", name="SMARCE1:").click()
     expect(page.get_by_text("15 of 15 hits matched")).to_be_visible()
     assert "SMARCB1" in network(page, "SMARCE1")
@@ -208,6 +209,24 @@ def test_the_day(page):
     page.locator(".kb-section h2 a").click()
     expect(table(page, "members")).to_be_visible()
     expect(page.locator(".js-plotly-plot")).to_be_visible()
+
+
+def test_an_alias_is_shown_and_can_be_corrected_and_an_ambiguous_name_chosen(page):
+    menu(page, "Hit list")
+    page.get_by_label("Identifiers, or a table").fill("CBP; BRG1; EP300 and TP53.")
+    page.get_by_role("button", name="Analyse").click()
+    expect(page.get_by_text("3 of 4 hits matched")).to_be_visible()
+    expect(page.get_by_text("alias of SMARCA4")).to_be_visible()
+    settle(page)
+    choices = page.get_by_role("combobox", name="The protein that is meant")
+    choices.first.click()
+    expect(page.get_by_role("option").first).to_contain_text("CREBBP")
+    page.get_by_role("option").first.click()
+    expect(page.get_by_text("4 of 4 hits matched")).to_be_visible()
+    settle(page)
+    choices.last.fill("MDM2")
+    choices.last.press("Enter")
+    expect(page.get_by_test_id("stCode")).to_contain_text("BRG1 to MDM2")
 
 
 def test_a_hostile_name_shows_as_text(page):

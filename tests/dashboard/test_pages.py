@@ -235,6 +235,14 @@ def test_a_run_can_be_started_and_deleted(site):
     assert run.id not in site.kb.store.catalog().runs
 
 
+def test_an_upload_that_would_cost_other_datasets_rows_needs_consent(site):
+    genes = ("orf\tsymbol\n" + "".join(f"YAL{n:03}C\tG1M{n // 2}\n" for n in range(8))).encode()  # two of each
+    visitor = Visitor(site, "upload").run().set("file_uploader", "Files", [("twins.tsv", genes, "text/plain")])
+    assert "rows of other datasets unusable" in visitor.press("Load").problems[0]
+    assert "This load leaves out" in visitor.set("checkbox", "Load even if", True).press("Load").text
+    site.kb.drop("twins")
+
+
 def test_an_upload_gives_the_load_report_and_can_be_dropped(site):
     visitor = Visitor(site, "upload").run()
     visitor.set(

@@ -133,6 +133,7 @@ def test_the_knowledge_base_tells_headings_and_labels_from_proteins(write):
     ("text", "formats"),
     [
         (table({"liver": GENES, "brain": OTHERS}), ["edges", "lists"]),
+        (table({"liver": GENES, "brain": GENES[4:] + OTHERS[:4]}), ["edges", "lists"]),
         (table({"a": [f"SETA{n}" for n in HALVES], "b": GENES}, header=False), ["edges", "labels"]),
     ],
 )
@@ -170,6 +171,14 @@ def test_a_network_is_a_list_of_its_proteins_to_a_command_that_wants_hits(read, 
 def test_only_complexes_are_complexes_and_predicted_ones_are_not_curated(read, columns, kind):
     source = read(table(columns))
     assert (list(members(source).values()), set(source.tables["sets"]["kind"])) == ([GENES[:4], GENES[4:]], {kind})
+
+
+@pytest.mark.parametrize("header", ["", '"","V1","V2"\n', ",0,1\n", ",x,y\n"])
+@pytest.mark.parametrize("names", [GENES, ENTREZ], ids=["symbols", "entrez"])
+def test_row_numbers_are_no_partner(read, header, names):
+    pairs = [(a, b) for a in names[:3] for b in names[3:]]
+    text = header + "".join(f"{row},{a},{b}\n" for row, (a, b) in enumerate(pairs, 1))
+    assert edges(read(text)) == [(*pair, 1) for pair in pairs]
 
 
 def test_decoys_contaminants_and_predictions_are_no_physical_evidence(read):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from kb.api import backups
 from kb.cypher import statement
 from kb.graph import schema
 from kb.graph.migrations import MIGRATIONS, Migration
@@ -97,6 +98,12 @@ def test_an_upgrade_that_is_killed_again_and_again_ends_as_one_that_is_not(kb, r
         die_during(kb, moment, "datasets")
         assert state(kb)["version"] == 1 and state(kb)["pending"]
     assert snapshot(kb) == whole
+
+
+def test_a_backup_is_made_before_the_upgrade(kb, tmp_path):
+    put_back(kb, "0.2.0")
+    backups.backup(kb, tmp_path / "before.dump")
+    assert state(kb)["version"] == 1
 
 
 def test_a_migration_that_fails_changes_nothing_and_an_edited_table_is_written_again(kb, monkeypatch):
