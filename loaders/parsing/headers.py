@@ -89,11 +89,11 @@ def _stands_out(header: Header, below: list[Row]) -> bool:
         return False
     if header.names in (("x",), ("", "x")):  # R's name for a lone column
         return True
-    first = int(header.names[0] == "")  # over row names
-    if "".join(header.keys[first : first + 2]) in PLACEHOLDERS:
-        shifted = int(first or len(below[0].cells) == len(header.names) + 1)
-        cells = [cell for row in below for cell in row.cells[shifted : shifted + 2] if cell]
-        return all(len(cell) > 2 and _stem(cell) != _stem(header.names[first]) for cell in cells)
+    named = [i for i, name in enumerate(header.names[:3]) if name][:2]  # row names have an empty cell above them
+    if "".join(sorted(header.keys[i] for i in named)) in PLACEHOLDERS:
+        shift = int(named[0] == 0 and len(below[0].cells) == len(header.names) + 1)
+        cells = [cell for row in below for i in named for cell in row.cells[i + shift : i + shift + 1] if cell]
+        return all(len(cell) > 2 and _stem(cell) != _stem(header.names[named[0]]) for cell in cells)
     if _names_lists(header, below):
         return True
     over_numbers, over_stable = [], []

@@ -142,6 +142,8 @@ def _unheaded_partners(layout: Layout) -> tuple[int, int] | None:
     a, b = pairs[0]
     if layout.header.find(FOLD_CHANGE) is not None:  # an experiment, with a probe or a guide beside each gene
         return None
+    if "0" in layout.values(a) + layout.values(b):  # no GeneID, and numbered nodes would be on both sides
+        return None
     # A few unknown names may be baits, but one for each row is the row's label.
     if strangers := set(pairs[0]) - set(_known_ones(layout, [a, b])):
         stranger = strangers.pop()

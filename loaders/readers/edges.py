@@ -148,6 +148,7 @@ def _score_column(layout: Layout, options: ReadOptions, partners: set[int]) -> t
             return named[0], f"scored by {layout.label(named[0])}"
     if header.names:
         usable = [i for i in numeric if not (re.fullmatch(NOT_A_SCORE, layout.key(i)) or counts_up(layout.column(i)))]
+        usable = [i for i in usable if i or layout.key(i)]  # an unnamed first column has the rows' names
         usable = usable if len(usable) == 1 and (len(layout.filled) == 3 or _are_fractions(layout, usable[0])) else []
     else:  # whole numbers of six digits or more are publications or database ids
         usable = [i for i in numeric if layout.share(i, lambda cell: cell.isdecimal() and len(cell) > 5) < 0.9]

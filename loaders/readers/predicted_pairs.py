@@ -43,6 +43,9 @@ def read(sample: Sample, options: ReadOptions) -> Source:
     if measure is None or (pair is None and job is None):
         cause = "needs a header with iptm or pDockQ, and two columns of proteins or job names such as A_and_B"
         raise InputError(sample.path, cause, 1)
+    if pair and all(_holds_chains(layout, i) for i in pair):
+        cause = f"{layout.label(pair[0])} names the chains of a model: put the proteins' names in their place"
+        raise InputError(sample.path, cause, layout.header.line)
     score, floor = measure
     if options.weight_column and options.weight_column.lower() != "none":
         score, floor = named_column(sample, layout.header, options.weight_column), 0.0
@@ -85,3 +88,7 @@ def _partners(job: str) -> list[str]:
 
 
 FORMATS = (Format("predicted-pairs", "pairs predicted by AlphaFold-Multimer", recognise, read),)
+
+
+def _holds_chains(layout: Layout, column: int) -> bool:
+    return layout.key(column).startswith(("chn", "chain")) and all(len(cell) < 3 for cell in layout.values(column))

@@ -181,6 +181,31 @@ def test_row_numbers_are_no_partner(read, header, names):
     assert edges(read(text)) == [(*pair, 1) for pair in pairs]
 
 
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ('"V1","V2"', '"{n}",{a},{b}'),
+        ('"","V1","V2"', "{n}e0,{a},{b}"),
+        ('"V1","","V2"', "{a},{n},{b}"),
+        ('"V2","V1",""', "{a},{b},{n}"),
+    ],
+)
+def test_placeholder_names_are_a_header_wherever_the_row_names_stand(read, header, row):
+    pairs = [(a, b) for a in GENES[:3] for b in GENES[3:]]
+    rows = [row.format(n=n, a=a, b=b) for n, (a, b) in enumerate(pairs, 1)]
+    assert edges(read("\n".join([header, *rows]) + "\n")) == [(*pair, 1) for pair in pairs]
+
+
+def test_seeds_and_samples_of_a_model_are_no_network(read):
+    rows = [f"42,{sample},0.8{sample}" for sample in range(5)]
+    assert "interactions" not in read("\n".join(["seed,sample,ranking_score", *rows]) + "\n").tables
+
+
+def test_chains_of_a_model_are_no_proteins(read):
+    with pytest.raises(InputError, match="names the chains of a model"):
+        read(tsv("Chn1¦Chn2¦ipSAE¦pDockQ", "A¦B¦0.87¦0.52", "B¦A¦0.45¦0.52"))
+
+
 def test_decoys_contaminants_and_predictions_are_no_physical_evidence(read):
     rows = ["P51532¦Q12824¦false¦two hybrid", "P51532¦Q92922¦true¦", "REV_P04637¦Q12824¦false¦"]
     rows += ["P51532¦cRAP-P04264¦false¦", "RAN_HUMAN¦REV1¦false¦text mining", "P51532¦O14497¦false¦Dosage Rescue"]
