@@ -91,9 +91,9 @@ def _stands_out(header: Header, below: list[Row]) -> bool:
         return True
     named = [i for i, name in enumerate(header.names[:3]) if name][:2]  # row names have an empty cell above them
     if "".join(sorted(header.keys[i] for i in named)) in PLACEHOLDERS:
-        shift = int(named[0] == 0 and len(below[0].cells) == len(header.names) + 1)
-        cells = [cell for row in below for i in named for cell in row.cells[i + shift : i + shift + 1] if cell]
-        return all(len(cell) > 2 and _stem(cell) != _stem(header.names[named[0]]) for cell in cells)
+        # R writes no cell above its row names, so the columns may stand one to the right.
+        shifts = (0, 1) if named[0] == 0 and len(below[0].cells) == len(header.names) + 1 else (0,)
+        return any(_unlike_names(header.names[named[0]], below, [i + shift for i in named]) for shift in shifts)
     if _names_lists(header, below):
         return True
     over_numbers, over_stable = [], []
@@ -107,6 +107,12 @@ def _stands_out(header: Header, below: list[Row]) -> bool:
     # One unreadable score does not make a header of two symbols.
     symbols = len(header.names) == 3 and all(re.fullmatch(r"[A-Z][-A-Z0-9]{2,}", name) for name in header.names[:2])
     return not symbols and (any(over_numbers) or (bool(over_stable) and all(over_stable)))
+
+
+def _unlike_names(placeholder: str, below: list[Row], columns: list[int]) -> bool:
+    """In a toy network V1 and V2 are proteins, like those below them."""
+    cells = [row.cells[i] for row in below for i in columns if i < len(row.cells) and row.cells[i]]
+    return all(len(cell) > 2 and _stem(cell) != _stem(placeholder) for cell in cells)
 
 
 def _names_lists(header: Header, below: list[Row]) -> bool:
