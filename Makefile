@@ -9,7 +9,7 @@ BENCHMARKS ?= $(basename $(notdir $(shell grep -l __main__ benchmarks/*.py)))
 help:
 	@echo "make demo       load the starter set, predict complexes, open the dashboard"
 	@echo "make test       run the tests and doctests (ARGS='-k name' picks some)"
-	@echo "make lint       check style and formatting with ruff"
+	@echo "make lint       check style with ruff, and the layers with import-linter"
 	@echo "make typecheck  check types with mypy"
 	@echo "make bench      run the benchmarks (BENCHMARKS='name ...' picks some)"
 
@@ -22,9 +22,10 @@ test: install-dev
 lint: install-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/python scripts/as_installed.py lint-imports --no-cache
 
 typecheck: install-dev
-	$(BIN)/python scripts/typecheck.py $(ARGS)
+	$(BIN)/python scripts/as_installed.py mypy --cache-dir=$(CURDIR)/.mypy_cache kb $(ARGS)
 
 bench: install-dev
 	@for name in $(BENCHMARKS); do echo "## $$name"; $(BIN)/python -m benchmarks.$$name || exit 1; done

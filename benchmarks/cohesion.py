@@ -16,7 +16,7 @@ from benchmarks.worlds import generated_network
 from kb.complexes.cohesion import cohesion
 from kb.complexes.evaluation import score
 from kb.complexes.mcl import mcl
-from kb.network import Network
+from kb.core.network import Network
 from tests.data import DATA, real_complexes, real_network
 
 YEAST = ["yeast_collins", "yeast_krogan_core", "yeast_krogan_extended", "yeast_dip_core", "yeast_biogrid"]

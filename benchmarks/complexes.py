@@ -18,12 +18,13 @@ from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.harness import PPIKB, Cost, call_cost, header, parse_arguments, process_cost, report
 from kb.api.complexes_files import Files
-from kb.complexes.eemc import PAPER, eemc
+from kb.complexes.eemc import eemc
 from kb.complexes.evaluation import score
 from kb.complexes.mcl import mcl
+from kb.core.network import Network
+from kb.core.sets import ProteinSets
 from kb.enrichment import enrich
-from kb.network import Network
-from kb.sets import ProteinSets
+from tests.complexes.graphs import PAPER
 from tests.data import DATA, read_lines, real_annotations, real_complexes, real_ontology
 
 SMALL = {"human_biogrid": "yeast_krogan_core", "yeast_biogrid": "yeast_dip_core", "human_scnet": "yeast_collins"}

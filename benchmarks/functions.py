@@ -14,7 +14,8 @@ import pandas as pd
 
 from benchmarks.harness import call_cost, parse_arguments, process_cost, report
 from kb import starter
-from kb.aspects import ASPECTS
+from kb.core.aspects import ASPECTS
+from kb.core.network import Network
 from kb.function.evaluation import Evaluation, cross_validate
 from kb.function.evidence import Evidence
 from kb.function.funcat import funcat_labels
@@ -22,7 +23,6 @@ from kb.function.labels import Labels, go_labels
 from kb.function.methods import METHODS, MIN_PROBABILITY
 from kb.function.metrics import coverage, subset_accuracy
 from kb.function.outcome import Outcome
-from kb.network import Network
 from tests.data import DATA, real_annotations, real_edges
 
 # Fmax for process, function and component of a ridge model on adjacency rows, the best baseline, on the same folds.

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.harness import call_cost, header, parse_arguments, report, scratch_kb
 from kb.interactions.evaluation import CONFIDENCE, DEGREE_CONTROL, evaluate
-from kb.interactions.features import Evidence, PairFeatures
+from kb.interactions.features import PairEvidence, PairFeatures
 from kb.interactions.scoring import score_network
 from tests.data import DATA, real_annotations, real_complexes, real_network
 
@@ -19,7 +19,7 @@ SEEDS = range(3)
 
 
 def features_of(name: str) -> PairFeatures:
-    return PairFeatures(Evidence(real_network(name), real_annotations(name.partition("_")[0])))
+    return PairFeatures(PairEvidence(real_network(name), real_annotations(name.partition("_")[0])))
 
 
 def accuracy() -> None:

@@ -34,7 +34,7 @@ def main() -> None:
     outcomes = []
     header("file", "read as", "interactions lost")
     with scratch_kb() as kb:
-        load_starter(kb)
+        load_starter(kb.store)
         pairs = kb.cypher(PAIRS).rows[0][0]
         for path in (path for folder in folders for path in inputs(folder)):
             outcomes.append(try_loading(kb, path, pairs))

@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import Cost, call_cost, header, parse_arguments, report
-from kb.annotations import Annotations
+from kb.core.annotations import Annotations
+from kb.function.structure.evaluation import evaluate_structures
 from kb.loaders.read import read_file
-from kb.loaders.readers.structures_names import chain_id
+from kb.loaders.readers.structures.names import chain_id
 from kb.structure.chain import Chain
-from kb.structure.evaluation import evaluate_structures
 from kb.structure.genes import protein_similarities
 from kb.structure.measures import COMPUTED
 from kb.structure.tmscore import compare_all, tm_score

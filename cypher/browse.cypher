@@ -44,9 +44,9 @@ WHERE a.id IN $ids AND b.id IN $ids AND a.id < b.id
 RETURN a.id AS a, b.id AS b, r.confidence AS weight;
 
 // name: in_common
-// What several of the proteins share: a curated complex or one of the given runs, or a GO term that few others have.
+// What several of the proteins share: a curated complex or one of the given run, or a GO term that few others have.
 MATCH (p:Protein)-[:MEMBER_OF]->(c:Complex)
-WHERE p.id IN $ids AND (c.run IS NULL OR c.run IN $runs)
+WHERE p.id IN $ids AND (c.run IS NULL OR c.run = $run)
 WITH c, collect(p.id) AS members, CASE c.status WHEN 'novel' THEN 3 ELSE 2 END AS fewest
 WHERE size(members) >= fewest
 RETURN c.id AS id, c.name AS name, members, fewest, COUNT { (c)<-[:MEMBER_OF]-() } AS size

@@ -16,7 +16,3 @@ MATCH (p:Protein {id: $id})-[:HAS_PREDICTION]->(f:FunctionPrediction {run: $run}
 RETURN p.name AS protein, p.id AS id, f.aspect AS aspect, f.term AS term, f.name AS name, f.score AS score,
   f.known AS known, f.reasons AS reasons
 ORDER BY score DESC, term;
-
-// name: standing
-MATCH (p:Protein {id: $id})
-RETURN coalesce(p.taxon, 0) AS taxon, EXISTS { (p)-[:INTERACTS_WITH]-(q) WHERE q <> p } AS interacts;

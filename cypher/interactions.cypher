@@ -26,9 +26,9 @@ RETURN properties(r) AS record
 ORDER BY r.weight DESC, r.dataset;
 
 // name: shared_complexes
-// Curated ones, and those of the given runs.
+// Curated ones, and those of the given run.
 MATCH (:Protein {id: $a})-[:MEMBER_OF]->(c:Complex)
-WHERE (c.run IS NULL OR c.run IN $runs) AND (:Protein {id: $b})-[:MEMBER_OF]->(c)
+WHERE (c.run IS NULL OR c.run = $run) AND (:Protein {id: $b})-[:MEMBER_OF]->(c)
 RETURN c.id AS id, c.name AS name, c.predicted AS predicted, coalesce(c.run, c.dataset) AS source,
   COUNT { (:Protein)-[:MEMBER_OF]->(c) } AS size
 ORDER BY predicted, size, id;

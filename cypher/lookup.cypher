@@ -63,7 +63,7 @@ CALL (p, q) {
 CALL (p, q) {
   MATCH (p)-[r:INTERACTS_WITH]-(q)
   WITH r ORDER BY r.dataset
-  RETURN max(r.weight) AS weight, collect(r.dataset) AS datasets, max(r.physical) AS physical,
+  RETURN max(coalesce(r.weight, 1.0)) AS weight, collect(r.dataset) AS datasets, max(r.physical) AS physical,
     collect(r.methods) AS methods, collect(r.publications) AS publications
 }
 WITH q, weight, shared, datasets, physical, methods, publications
@@ -72,19 +72,18 @@ LIMIT $limit
 RETURN collect([q.id, q.name, weight, shared, datasets, physical, methods, publications]) AS rows;
 
 // name: sets
-// Curated complexes and gene sets, and the complexes of the given runs.
+// Curated complexes and gene sets, and the complexes of the given run.
 MATCH (:Protein {id: $id})-[:MEMBER_OF]->(s:Complex|GeneSet)
-WHERE s.run IS NULL OR s.run IN $runs
+WHERE s.run IS NULL OR s.run = $run
 WITH s, COLLECT { MATCH (m:Protein)-[:MEMBER_OF]->(s) WHERE s:Complex RETURN m.name ORDER BY m.name } AS members
 ORDER BY coalesce(s.predicted, false), s.run, s.score DESC, s.id
 RETURN s:Complex AS is_complex, s.id AS id, s.name AS name, coalesce(s.predicted, false) AS predicted,
   coalesce(s.run, s.dataset) AS source, s.score AS score, s.status AS status, s.kind AS kind, members;
 
 // name: predictions
-MATCH (:Protein {id: $id})-[:HAS_PREDICTION]->(f:FunctionPrediction)
-WHERE f.run IN $runs
+MATCH (:Protein {id: $id})-[:HAS_PREDICTION]->(f:FunctionPrediction {run: $run})
 RETURN f.term AS term, f.name AS name, f.aspect AS aspect, f.score AS score, f.run AS run, f.reasons AS reasons
-ORDER BY run, score DESC, term;
+ORDER BY score DESC, term;
 
 // name: structures
 MATCH (:Protein {id: $id})-[:HAS_STRUCTURE]->(s:Structure)

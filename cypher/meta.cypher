@@ -4,6 +4,11 @@
 MATCH (meta:Meta {id: 'ppikb'})
 RETURN meta.schema_version AS version, meta.revision AS revision, meta.pending AS pending;
 
+// name: start_times
+SHOW DATABASES YIELD name, lastStartTime
+RETURN name, toString(lastStartTime) AS started
+ORDER BY name, started;
+
 // name: any_node
 MATCH (n:{{labels}})
 RETURN labels(n) AS labels

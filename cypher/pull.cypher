@@ -14,8 +14,8 @@ RETURN id(a) AS node, coalesce(a.id, a.name) AS protein, partners, weights;
 // name: annotations
 MATCH (p:Protein)-[r:ANNOTATED_WITH]->(t:GOTerm)
 WHERE $taxon = -1 OR coalesce(p.taxon, 0) = $taxon
-WITH p, collect(t.id) AS terms, collect(coalesce(r.evidence, '')) AS evidence
-RETURN p.id AS protein, terms, evidence;
+WITH p, collect(t.id) AS term, collect(coalesce(r.evidence, '')) AS evidence
+RETURN p.id AS protein, term, evidence;
 
 // name: curated_complexes
 MATCH (p:Protein)-[:MEMBER_OF]->(s:Complex {predicted: false})

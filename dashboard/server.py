@@ -16,11 +16,10 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit.web.bootstrap import load_config_options
 
+from kb import KnowledgeBase, cytoscape_script
 from kb.dashboard.address import is_loopback
 from kb.dashboard.app import main
 from kb.dashboard.site import Site
-from kb.knowledge_base import KnowledgeBase
-from kb.server.install import cytoscape_script
 
 MAX_UPLOAD_MB = 2000
 MAX_SHARED_UPLOAD_MB = 50  # a read-only dashboard takes only hit lists

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, ParamSpec, TypeVar
 
-from kb.graph.catalog import Catalog
-from kb.knowledge_base import KnowledgeBase
+from kb import Catalog, KnowledgeBase
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -21,7 +20,7 @@ class Site:
 
     def refresh(self) -> None:
         """Once a page view: notice changes, whoever made them."""
-        if (revision := self.kb.store.revision()) != self.revision:
+        if (revision := self.kb.revision()) != self.revision:
             self._read.cache_clear()
             self.revision = revision
 
@@ -31,12 +30,8 @@ class Site:
 
     @property
     def catalog(self) -> Catalog:
-        return self.recall(_catalog, self.kb)
+        return self.recall(self.kb.catalog)
 
 
 def _read(revision: str, read: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     return read(*args, **kwargs)
-
-
-def _catalog(kb: KnowledgeBase) -> Catalog:
-    return kb.store.catalog()

@@ -1,40 +1,46 @@
 """The one door to a knowledge base, for the command line, the dashboard and notebooks."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
+from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Self
 
+from kb.core.progress import Progress, silent
+from kb.core.selection import Selection
 from kb.errors import KbError
 from kb.loaders.options import DEFAULTS, ReadOptions
-from kb.progress import Progress, silent
-from kb.selection import Selection, parse_taxon
 from kb.server.connection import Connection, default_home, from_environment
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from kb.api.analysis import Analysis
     from kb.api.browse import Browse
     from kb.api.build import Build
     from kb.api.centrality import Centrality
     from kb.api.complexes import Complexes
     from kb.api.datasets import LoadReport
+    from kb.api.demo import DemoReport
     from kb.api.export import Export
     from kb.api.folding import Folding
     from kb.api.functions import Functions
+    from kb.api.hit_list import Asked
     from kb.api.interactions import Interactions
     from kb.api.lookup import ProteinReport
     from kb.api.queries import Queries
     from kb.api.structures import Structures
-    from kb.graph.catalog import Dataset, Run
+    from kb.core.network import Network
+    from kb.graph.catalog import Catalog
+    from kb.graph.entries import Dataset, Run
+    from kb.hits.analysis import Analysis
     from kb.loaders.hits import Given, Hits
-    from kb.network import Network
     from kb.server.private import PrivateServer
     from kb.store.console import Answer, Limits
+    from kb.store.database import Database
     from kb.store.search import Protein
     from kb.store.store import Store
 
@@ -54,7 +60,7 @@ class KnowledgeBase:
         self.connection = connection or (None if home else from_environment())
         self.home = Path(home).expanduser() if home else default_home()
         self.progress = progress
-        self._store: Store | None = None
+        self._database: Database | None = None
         self._opening = Lock()
 
     def __repr__(self) -> str:
@@ -68,9 +74,9 @@ class KnowledgeBase:
 
     def close(self) -> None:
         """Close the connection. A private server stays up."""
-        if self._store:
-            self._store.close()
-            self._store = None
+        if self._database:
+            self._database.close()
+            self._database = None
 
     @cached_property
     def server(self) -> "PrivateServer":
@@ -80,19 +86,44 @@ class KnowledgeBase:
             raise KbError(f"the server at {self.connection.uri} is your own: ppikb manages only its private one")
         return PrivateServer(self.home, self.progress)
 
-    @property
+    @cached_property
     def store(self) -> "Store":
-        """The open database. A private server is started, and started again if it has stopped since."""
+        """For ppikb's own areas. It connects on first use."""
+        from kb.store.store import Store
+
+        own = self.connection and (self.connection.uri, self.connection.database, self.connection.user)
+        folder = sha256(repr(own).encode()).hexdigest()[:16] if own else "private"
+        return Store(self._connect, self.home / "snapshots" / folder, self.progress)
+
+    def _connect(self) -> "Database":
+        """A private server is started, and started again if it has stopped since."""
+        from kb.store.database import Database
+
         with self._opening:
             connection = self.connection or self.server.start()
-            if self._store is None or self._store.database.connection != connection:
-                from kb.store.database import Database
-                from kb.store.store import Store
-
+            if self._database is None or self._database.connection != connection:
                 self.close()
-                database = Database(connection, None if self.connection else self.server.stop_after_failure)
-                self._store = Store(database, self.progress)
-            return self._store
+                self._database = Database(connection, None if self.connection else self.server.stop_after_failure)
+            return self._database
+
+    def check_connection(self) -> None:
+        """Fails with the cause if the server cannot be used, and writes nothing."""
+        with self.store.database.session():
+            pass
+
+    def catalog(self) -> "Catalog":
+        """What is loaded and which runs are current."""
+        return self.store.catalog()
+
+    def revision(self) -> str:
+        """A text that changes whenever any client writes to the graph."""
+        return self.store.revision()
+
+    def demo(self, force: bool = False) -> "DemoReport":
+        """Load the starter set and predict its complexes. Doing it again changes nothing."""
+        from kb.api.demo import demo
+
+        return demo(self.store, force)
 
     def load(
         self, *files: File, name: str | None = None, replace: bool = False, force: bool = False, **options: Any
@@ -129,20 +160,20 @@ class KnowledgeBase:
         return datasets.alias_matches(self.store, dataset)
 
     def runs(self, kind: str | None = None) -> list["Run"]:
-        """Oldest first; a run is `stale` once its inputs have changed."""
+        """Oldest first; each has its `state` and `notes`."""
         return [run for run in self.store.catalog().runs.values() if kind in (None, run.kind)]
 
     def rerun(self) -> list[tuple["Run", "Run | KbError"]]:
-        """Repeat each stale run that has not been repeated yet; gives it with the new run, or what prevented one."""
+        """Repeat each stale run; gives it with the new run, or what prevented one."""
         from kb.api.rerun import rerun_stale
 
-        return rerun_stale(self)
+        return rerun_stale(self.store, lambda kind: getattr(self, kind))
 
     def protein(self, identifier: str | int, taxon: str | int | None = None) -> "Protein":
         """The protein that any identifier names; a NotFoundError has the candidates or near matches."""
         from kb.store import search
 
-        return search.one_protein(self.store, str(identifier), parse_taxon(taxon))
+        return search.one_protein(self.store, identifier, taxon)
 
     def lookup(
         self, identifier: str | int, taxon: str | int | None = None, partners: int | None = 25
@@ -150,7 +181,7 @@ class KnowledgeBase:
         """Annotations, best partners (all, for None), complexes and predictions of a protein."""
         from kb.api import lookup
 
-        return lookup.report(self.store, str(identifier), parse_taxon(taxon), partners, self.functions.why_none)
+        return lookup.report(self.store, identifier, taxon, partners)
 
     def identify(
         self,
@@ -162,11 +193,19 @@ class KnowledgeBase:
 
         `alternatives` gives, for each, the names to try in turn, such as the members of a protein group.
         """
-        from kb.api import identify
+        from kb.api.identify import identify, with_notes
 
-        written = [str(identifier) for identifier in ([identifiers] if isinstance(identifiers, str) else identifiers)]
-        groups = [[text] for text in written] if alternatives is None else list(alternatives)
-        return identify.identify(self.store, written, groups, parse_taxon(taxon))
+        return with_notes(identify(self.store, identifiers, taxon, alternatives))
+
+    def identify_file(self, file: File, taxon: str | int | None = None, **reading: Any) -> "pd.DataFrame":
+        """The same for a list or a table of hits. `reading` sets fields of ReadOptions."""
+        from kb.api.identify import identify, remarks_on, with_notes
+        from kb.loaders.hits import read_hits
+
+        hits = read_hits(file, ReadOptions(**reading), self.known_names)
+        return with_notes(
+            identify(self.store, hits.table["identifier"], taxon, hits.table["candidates"]), remarks_on(hits)
+        )
 
     def known_names(self, names: Sequence[str]) -> list[list[str]]:
         """The ids of the proteins that each name is a symbol or identifier of. Readers judge columns by this."""
@@ -174,22 +213,17 @@ class KnowledgeBase:
 
         return search.known(self.store, names)
 
-    def similar_names(self, text: str, taxon: str | int | None = None, limit: int = 10) -> Sequence["Protein"]:
-        """Proteins with an identifier that equals the text, starts with it or is a typo away, likeliest first."""
-        from kb.store import search
-
-        return search.similar(self.store, text, parse_taxon(taxon), limit)
-
     def proteins(self, ids: Iterable[str] | None = None) -> "pd.DataFrame":
         """Name, accession, description and taxon by protein id, as a Network or a result gives them."""
         from kb.store import pull
 
-        return pull.proteins(self.store, ids).drop(columns="written_as")
+        table = pull.proteins(self.store, ids).drop(columns="written_as")
+        return table.sort_index() if ids is None else table
 
     def network(self, selection: Selection | None = None) -> "Network":
-        from kb.store import pull
+        from kb.store.snapshot import Snapshot
 
-        return pull.network(self.store, selection)
+        return deepcopy(Snapshot(self.store, selection).network)  # the snapshot's own must not be changed
 
     def analyze(
         self,
@@ -199,17 +233,20 @@ class KnowledgeBase:
         bait: str | None = None,
         seed: int = 0,
         corrections: Mapping[str, str] | None = None,
+        background: "Asked" = None,
         **reading: Any,
     ) -> "Analysis":
         """A hit list's network, complexes, enrichment and predicted functions. Nothing is stored.
 
         `hits` is a file, identifiers, a mapping of them to values, or a DataFrame; `reading` sets fields of `options`.
         `corrections` gives, for identifiers as written, the ones that were meant.
+        `background` is a file, identifiers, "network" or "annotated"; by default the whole table, else the network.
         """
         from kb.api.analysis import analyze
 
         options = replace(options, **reading)
-        return analyze(self, hits, options, selection or Selection(taxon=options.taxon), bait, seed, corrections or {})
+        selection = selection or Selection(taxon=options.taxon)
+        return analyze(self.store, hits, options, selection, bait, seed, corrections or {}, background)
 
     def cypher(
         self, query: str, parameters: dict[str, Any] | None = None, write: bool = False, limits: "Limits | None" = None
@@ -225,58 +262,58 @@ class KnowledgeBase:
     def browse(self) -> "Browse":
         from kb.api.browse import Browse
 
-        return Browse(self)
+        return Browse(self.store)
 
     @cached_property
     def build(self) -> "Build":
         from kb.api.build import Build
 
-        return Build(self)
+        return Build(self.store)
 
     @cached_property
     def complexes(self) -> "Complexes":
         from kb.api.complexes import Complexes
 
-        return Complexes(self)
+        return Complexes(self.store)
 
     @cached_property
     def functions(self) -> "Functions":
         from kb.api.functions import Functions
 
-        return Functions(self)
+        return Functions(self.store)
 
     @cached_property
     def interactions(self) -> "Interactions":
         from kb.api.interactions import Interactions
 
-        return Interactions(self)
+        return Interactions(self.store)
 
     @cached_property
     def structures(self) -> "Structures":
         from kb.api.structures import Structures
 
-        return Structures(self)
+        return Structures(self.store)
 
     @cached_property
     def folding(self) -> "Folding":
         from kb.api.folding import Folding
 
-        return Folding(self)
+        return Folding(self.store)
 
     @cached_property
     def centrality(self) -> "Centrality":
         from kb.api.centrality import Centrality
 
-        return Centrality(self)
+        return Centrality(self.store)
 
     @cached_property
     def queries(self) -> "Queries":
         from kb.api.queries import Queries
 
-        return Queries(self)
+        return Queries(self.store)
 
     @cached_property
     def export(self) -> "Export":
         from kb.api.export import Export
 
-        return Export(self)
+        return Export(self.store)

@@ -1,33 +1,24 @@
 """The proteins that an experiment found: a plain list, any table, MaxQuant's proteinGroups or SAINTexpress results."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Set
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
-import numpy as np
 import pandas as pd
 from pandas.api.types import is_integer_dtype, is_numeric_dtype
 
 from kb.errors import InputError
 from kb.loaders.options import DEFAULTS, ReadOptions
-from kb.loaders.parsing.cells import NO_NUMBER, first_filled, to_numbers
-from kb.loaders.parsing.claims import entrez_ids
 from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.groups import MAXQUANT_COLUMNS, group_members, without_artefacts
-from kb.loaders.parsing.hit_columns import HitColumns, choose_columns, is_loose, why_partial
-from kb.loaders.parsing.layout import Layout, layout_of
-from kb.loaders.parsing.names import bare_name, typed_names
-from kb.loaders.parsing.sample import Known, Sample, is_comment
-from kb.loaders.parsing.tally import NO_IDENTIFIER, REPEATED, Tally, plain_spelling
+from kb.loaders.parsing.hits import Hits, hits_of
+from kb.loaders.parsing.sample import Known, Sample
 from kb.loaders.parsing.text import Text
 from kb.loaders.read import detect
-from kb.loaders.readers import saint
 
 Given: TypeAlias = Iterable[str | int] | Mapping[str, float] | pd.DataFrame
-MAX_HITS = 1_000_000
 # Tables in which the hits are found by their columns, and networks whose own reader gives the proteins.
 HIT_TABLES = (
     *("list", "lists", "maxquant", "saint", "identifiers", "hgnc", "uniprot-tsv", "go-table", "chain-table"),
@@ -37,44 +28,11 @@ NETWORK_FORMATS = (
     *("mitab", "biogrid", "string-links", "hippie", "hint", "networkx", "sif", "predicted-pairs"),
     *("graphml", "cyjs", "cx", "cx2", "cytoscape-table"),
 )
-_SCORED = ("graphml", "cyjs", "cx", "cx2", "cytoscape-table")  # which would ask which score is meant
 _WITHOUT_COLUMNS = ("obo", "fasta", "uniprot-flat", "pdb", "mmcif", "dali", "tm-align")
 
 
-@dataclass(frozen=True, eq=False)
-class Hits:
-    """`rows` = hits + skipped + filtered.
-
-    `table` has one row a hit, in file order: `line`; `identifier`, as written; `candidates`, a list of the
-    identifiers to try in turn (the members of a protein group, then its gene names); `value`, NaN where there is
-    none; and `bait`, empty where there is none.
-    """
-
-    format: str  # list, maxquant or saint
-    table: pd.DataFrame
-    detected: list[list[str]] | None  # the candidates of every protein in a table that was filtered: a background
-    value_column: str
-    rows: int
-    skipped: pd.DataFrame  # line, reason, text
-    filtered: dict[str, int]
-    notes: list[str]  # the first says how the file was read
-    reading: str = ""  # the same, without advice
-    conditions: list[str] = field(default_factory=list)  # what a row had to meet
-    corrections: dict[str, str] = field(default_factory=dict)  # by identifier, what was meant
-
-    def __len__(self) -> int:
-        return len(self.table)
-
-    def corrected(self, corrections: Mapping[str, str]) -> "Hits":
-        rows = self.table[["identifier", "candidates"]].itertuples(index=False)
-        names = [[corrections[written]] if written in corrections else candidates for written, candidates in rows]
-        table = self.table.assign(candidates=pd.Series(names, self.table.index, object))
-        made = {written: corrections[written] for written in table["identifier"] if written in corrections}
-        return replace(self, table=table, corrections=self.corrections | made)
-
-
 def read_hits(path: str | PathLike[str], options: ReadOptions = DEFAULTS, known: Known | None = None) -> Hits:
-    return _checked_hits(Sample(Text.open(path, options.sheet), known), options)
+    return checked_hits(Sample(Text.open(path, options.sheet), known), options)
 
 
 def parse_hits(text: str, options: ReadOptions = DEFAULTS, known: Known | None = None) -> Hits:
@@ -84,7 +42,7 @@ def parse_hits(text: str, options: ReadOptions = DEFAULTS, known: Known | None =
     [['TP53'], ['MDM2'], ['P04637', 'K7PPA8']]
     """
     text = re.sub(r"(?s)^\s*c?[(\[](.*)[)\]]\s*$", r"\1", text)  # a list as Python or R prints it
-    return _checked_hits(Sample(Text(Path("pasted text"), content=text.encode(errors="replace")), known), options)
+    return checked_hits(Sample(Text(Path("pasted text"), content=text.encode(errors="replace")), known), options)
 
 
 def given_hits(hits: Given, options: ReadOptions = DEFAULTS, known: Known | None = None) -> Hits:
@@ -104,153 +62,21 @@ def given_hits(hits: Given, options: ReadOptions = DEFAULTS, known: Known | None
         table = pd.DataFrame({"protein": sorted(hits, key=str) if isinstance(hits, Set) else list(hits)})
         options = replace(options, id_column="protein")
     content = table.to_csv(sep="\t", index=False).encode()
-    return _checked_hits(Sample(Text(Path("the hits"), content=content), known), options)
+    return checked_hits(Sample(Text(Path("the hits"), content=content), known), options)
 
 
-def _checked_hits(sample: Sample, options: ReadOptions) -> Hits:
+def checked_hits(sample: Sample, options: ReadOptions) -> Hits:
     format = None if options.id_column or options.format else detect(sample)
     if format and format.name not in (*HIT_TABLES, *NETWORK_FORMATS):
         advice = "" if format.name in _WITHOUT_COLUMNS else ": to take one of its columns, use --id-column"
         raise InputError(sample.path, f"is not a list of hits but {format.title}{advice}")
-    hits = hits_of(sample, options)
+    hits = hits_of(sample, options, network_of(sample, options))
     return hits.corrected(options.corrections(sample.path, set(hits.table["identifier"]))) if options.correct else hits
 
 
-def hits_of(sample: Sample, options: ReadOptions) -> Hits:
-    tally = Tally(sample, options)
-    name, batches, columns = _rows(tally)
-    found, detected = [], []
-    for batch in batches:
-        _refuse_too_many(sample, tally.rows)
-        batch = _with_candidates(tally, without_artefacts(tally, batch, "identifier"))
-        detected += batch["candidates"].tolist()
-        batch = tally.meeting_conditions(batch)
-        found.append(saint.accepted(tally, layout_of(sample).header, batch) if name == "saint" else batch)
-    tally.refuse_if_unusable(sum(map(len, found)), "a list of proteins")
-
-    rows = pd.concat(found)
-    rows = rows.assign(**{column: "" for column in ("value", "bait") if column not in rows})
-    rows = tally.filter(rows, rows.duplicated(["identifier", "bait"]), REPEATED)
-    table = rows[["identifier", "candidates"]].assign(value=_values(tally, rows["value"]), bait=rows["bait"])
-    if groups := int(rows["identifier"].str.contains(";.| /// ").sum()):
-        tally.notes.append(f"Protein groups ({groups:,}) count as one hit each.")
-    conditions = list(options.where)
-    if name == "saint" and (limit := saint.cut_off(sample, layout_of(sample).header, options)) is not None:
-        conditions.append(f"BFDR<={limit:g}")
-    is_background = bool(columns and conditions)
-    if columns and is_background and name != "saint" and (why := why_partial(layout_of(sample), columns)):
-        tally.notes.append(f"The table is not the background, as it is not all that was measured: {why}.")
-        is_background = False
-    return Hits(
-        name,
-        table.reset_index(names="line"),
-        list(map(list, dict.fromkeys(map(tuple, detected)))) if is_background else None,
-        columns.value_name if columns else "",
-        tally.rows,
-        tally.skipped(),
-        dict(tally.filtered),
-        tally.notes,
-        tally.reading,
-        conditions,
-    )
-
-
-def _rows(tally: Tally) -> tuple[str, Iterator[pd.DataFrame], HitColumns | None]:
-    """The kind of file, its batches with one `identifier` a row, and the columns if it is a table."""
-    sample, options = tally.sample, tally.options
+def network_of(sample: Sample, options: ReadOptions) -> Format | None:
+    """The format of a network whose own reader gives the proteins."""
     format = detect(sample) if sample.network_format or not options.id_column else None
-    if format and format.name in NETWORK_FORMATS and not (format.name == "predicted-pairs" and _has_preys(sample)):
-        return "list", _nodes(tally, format), None
-    layout = layout_of(sample)
-    if not (options.id_column or options.value or options.where) and is_loose(layout):
-        return "list", _typed(tally, layout), None
-    name = "saint" if saint.recognise(sample) else "maxquant" if sample.header_with(*MAXQUANT_COLUMNS) else "list"
-    columns = choose_columns(layout, options)
-    if len(columns.proteins) > 1:
-        tally.say(columns.in_words, "--id-column takes one of them")
-    elif not options.where and name != "saint" and len(layout.filled) > 1:
-        tally.say(columns.in_words, "every row is a hit unless --where chooses")
-    else:
-        tally.say(columns.in_words)
-    return name, _cells(tally, layout, columns), columns
-
-
-def _has_preys(sample: Sample) -> bool:
-    return sample.header_with("bait", "prey") is not None
-
-
-def _refuse_too_many(sample: Sample, rows: int) -> None:
-    if rows > MAX_HITS:
-        raise InputError(sample.path, f"has more than the limit of {MAX_HITS:,} hits")
-
-
-def _cells(tally: Tally, layout: Layout, columns: HitColumns) -> Iterator[pd.DataFrame]:
-    names = {f"identifier {i}": i for i in columns.proteins}
-    for batch in tally.batches(layout.header, {**names, **columns.others}, defer_conditions=True):
-        rest = batch.drop(columns=list(names))
-        stacked = pd.concat([batch[[name]].set_axis(["identifier"], axis=1).join(rest) for name in names])
-        if len(names) > 1:
-            stacked = stacked[~stacked["identifier"].isin(["", "NA"])]  # the shorter list has ended
-            tally.rows += len(stacked) - len(batch)
-        if columns.are_entrez:
-            stacked = stacked.assign(identifier=first_filled(entrez_ids(stacked["identifier"]), stacked["identifier"]))
-        yield stacked
-
-
-def _typed(tally: Tally, layout: Layout) -> Iterator[pd.DataFrame]:
-    header, lines = layout.header, {}
-    for number, line in tally.sample.text.lines():
-        if line.strip(" \t,;") and not is_comment(line) and not (header.names and number == header.line):
-            lines[number] = line
-            _refuse_too_many(tally.sample, len(lines))
-    text = pd.Series(lines, dtype="str")
-    titles = text[text.index <= header.line].to_frame("identifier")
-    names = typed_names(text[text.index > header.line], headed=bool(header.names))
-    tally.rows += len(titles) + len(names)
-    tally.say("a list of names" + (f" under the heading {header.names[0][:60]!r}" if header.names else ""))
-    tally.skip(titles, pd.Series(True, titles.index), "title")
-    yield tally.skip(names, names["word"], "ordinary word").drop(columns="word")
-
-
-def _nodes(tally: Tally, format: Format) -> Iterator[pd.DataFrame]:
-    source = format.read(tally.sample, replace(tally.options, weight_column="none" if format.name in _SCORED else None))
-    edges = source.tables["interactions"].set_index("line")
-    names = pd.concat([edges["a"], edges["b"]]).sort_index(kind="stable").drop_duplicates()
-    tally.say(f"a list of all the proteins in a network ({format.title})")
-    tally.filtered.update(source.filtered | source.skipped["reason"].value_counts().to_dict())
-    tally.rows += len(names) + tally.filtered.total()
-    yield names.rename_axis(None).to_frame("identifier")
-
-
-def _with_candidates(tally: Tally, batch: pd.DataFrame) -> pd.DataFrame:
-    """Give each row the identifiers to try, and skip rows that have none."""
-    numbered = batch.reset_index(drop=True)  # a line of pasted text can hold several hits
-    written = group_members(numbered["identifier"]).str.replace(r"^([0-9]+)\.0$", r"\1", regex=True)
-    members = pd.concat([written, group_members(numbered["genes"])]) if "genes" in batch else written
-    if "genes" in batch:  # R writes NA where a protein has no gene
-        members = members[(members != "NA") | (np.arange(len(members)) < len(written))]
-    members = members[~members.isin(tally.faults(members.drop_duplicates()).index)]
-    lists: list[dict[str, None]] = [{} for _ in range(len(batch))]
-    for row, member in zip(members.index.tolist(), plain_spelling(members).tolist(), strict=True):
-        lists[row].update(dict.fromkeys([member, bare_name(member)]))
-    batch = batch.assign(candidates=pd.Series(map(list, lists), batch.index, object))
-    usable = np.array([bool(candidates) for candidates in lists], bool)
-    # What is left has nothing usable: say why, or else that it has no identifier.
-    rest = tally.identified(batch[~usable], "identifier")
-    tally.skip(rest, pd.Series(True, rest.index), NO_IDENTIFIER)
-    batch = batch[usable]
-    return batch.assign(
-        identifier=first_filled(plain_spelling(batch["identifier"]), batch.get("genes", batch["identifier"]))
-    )
-
-
-def _values(tally: Tally, cells: pd.Series) -> pd.Series:
-    values = to_numbers(cells)
-    words = cells[values.isna() & ~cells.str.fullmatch(NO_NUMBER)]
-    if len(words) and values.isna().all():
-        raise InputError(tally.sample.path, f"the value {words.iloc[0]!r} is not a number", int(words.index[0]))
-    if len(words):
-        tally.notes.append(f"Values that are no number ({len(words):,}, from line {words.index[0]}) count as missing.")
-    if (infinite := np.isinf(values)).any():
-        tally.notes.append(f"Infinite values ({infinite.sum():,}) count as missing.")
-    return values.mask(infinite)
+    if format and format.name == "predicted-pairs" and sample.header_with("bait", "prey"):
+        return None
+    return format if format and format.name in NETWORK_FORMATS else None

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from kb.core.organisms import parse_organism
 from kb.errors import InputError, KbError
-from kb.organisms import parse_organism
 
 
 @dataclass(frozen=True)

@@ -1,26 +1,31 @@
 """Clusters, complexes and gene sets from a file, for work without a database."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 
 import pandas as pd
 
+from kb.loaders.hits import network_of
+from kb.core.sets import ProteinSets
+from kb.core.wording import first_few
 from kb.errors import InputError
-from kb.loaders.hits import HIT_TABLES, NETWORK_FORMATS
+from kb.loaders.hits import HIT_TABLES, NETWORK_FORMATS, Hits, checked_hits
 from kb.loaders.identity.keys import parse
 from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.parsing.hit_columns import is_loose, is_network
 from kb.loaders.parsing.layout import layout_of
 from kb.loaders.parsing.protein_columns import could_be_lists
 from kb.loaders.parsing.sample import Known, Sample
+from kb.loaders.parsing.sets import file_stem
 from kb.loaders.parsing.text import Text
 from kb.loaders.parsing.values import is_ordinary_word
 from kb.loaders.parsing.vocabulary import MEASURED
 from kb.loaders.read import detect, read_sample
+from kb.loaders.readers import hit_list
 from kb.loaders.source import Source
-from kb.sets import ProteinSets
 
 _SET_TABLES = ("lists", "labels", "cyc2008", "complex-table", "predicted-complexes", "complexes")
 
@@ -37,10 +42,21 @@ def read_sets(path: str | PathLike[str], options: ReadOptions = DEFAULTS, known:
 def read_set_source(path: str | PathLike[str], options: ReadOptions = DEFAULTS, known: Known | None = None) -> Source:
     """As read_file, but lines of two proteins are sets and not edges, and any other table of proteins is one set."""
     sample = Sample(Text.open(path, options.sheet), known)
-    source = read_sample(sample, replace(options, format=format_for_sets(sample, options)))
+    options = replace(options, format=format_for_sets(sample, options))
+    if options.format == "list" and (network := network_of(sample, options)):
+        return hit_list.read(sample, options, network)
+    source = read_sample(sample, options)
     if "sets" not in source.tables:
         raise InputError(path, f"holds no sets of proteins: it reads as {source.format}")
     return source
+
+
+def one_list(path: str | PathLike[str], options: ReadOptions, known: Known | None = None) -> tuple[str, Hits] | None:
+    """The name and the hits of a file that is one list or one experiment, and not several sets."""
+    sample = Sample(Text.open(path, options.sheet), known)
+    if format_for_sets(sample, options) not in ("list", "maxquant"):
+        return None
+    return file_stem(sample), checked_hits(sample, replace(options, format="list"))
 
 
 def format_for_sets(sample: Sample, options: ReadOptions) -> str | None:
@@ -82,3 +98,23 @@ def _spellings(source: Source, known: Collection[str]) -> dict[str, str]:
         keys = (parse(name).key for name in [protein, *others.get(protein, ())])
         spelling[protein] = next((by_key[key] for key in keys if key in by_key), protein)
     return spelling
+
+
+def reading_notes(source: Source) -> list[str]:
+    """How a file was read, and the rows that were left out."""
+    skipped = source.skipped.groupby("reason")["line"].agg(["size", "min"]).itertuples()
+    return [
+        *source.notes,
+        *(f"skipped {count:,}, the first on line {line}: {reason}" for reason, count, line in skipped),
+        *(f"left out {count:,}: {reason}" for reason, count in source.filtered.items()),
+    ]
+
+
+def unmatched_notes(identifiers: Sequence[str], cause: str) -> list[str]:
+    return [f"{len(identifiers):,} identifiers {cause}: {first_few(identifiers, 8)}"] if identifiers else []
+
+
+def labels(names: Sequence[str]) -> list[str]:
+    """Paths as their file names, where those tell them apart."""
+    short = [Path(name).name for name in names]
+    return short if len(set(short)) == len(set(names)) else list(names)

@@ -15,11 +15,11 @@ from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Known, Sample
 from kb.loaders.parsing.text import Text
-from kb.loaders.readers.structures_files import read_folder
+from kb.loaders.readers.structures.files import read_folder
 from kb.loaders.source import Source
 
 if TYPE_CHECKING:
-    from kb.ontology import Ontology
+    from kb.core.ontology import Ontology
 
 __all__ = ["ReadOptions", "detect", "formats", "read_file", "read_ontology", "recognise"]
 
@@ -30,9 +30,9 @@ READERS = (
     "cyjs",
     "cx",
     "obo",
-    "structures_files",
-    "structures_scores",
-    "structures_proteins",
+    "structures.files",
+    "structures.scores",
+    "structures.proteins",
     "fasta",
     "uniprot_flat",
     "gaf",
@@ -113,7 +113,7 @@ def without_options() -> Iterator[None]:
 
 def read_ontology(path: str | PathLike[str]) -> "Ontology":
     """The Gene Ontology from an OBO file."""
-    from kb.ontology import Ontology
+    from kb.core.ontology import Ontology
 
     return Ontology.from_tables(read_file(path, ReadOptions(format="obo")).tables)
 

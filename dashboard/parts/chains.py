@@ -39,7 +39,7 @@ def of_protein(site: Site, report: ProteinReport) -> None:
             "chain": Column("Like", "quiet"),
         }
         compared = bool(site.recall(structures.measures))
-        table.show(similar, f"{report.name} similar structures", columns, "None is similar." * compared)
+        table.show(similar, f"{report.name} similar structures", columns, "None is similar." if compared else "")
         if not compared:
             text.notice("Structures have not been compared yet.", text.link("Compare them", "runs", start="similarity"))
         text.section("Its chains")

@@ -10,8 +10,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from kb import Chain
 from kb.dashboard.parts.text import words
-from kb.structure.chain import Chain
 
 COLOURS = ("#0b6e8a", "#e69f00", "#2fa583", "#cc79a7", "#56b4e9", "#d55e00", "#7b7fd4", "#8496a7")
 ASPECT_COLOURS = dict(zip(("biological_process", "molecular_function", "cellular_component"), COLOURS, strict=False))

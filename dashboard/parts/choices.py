@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
+from kb.core.organisms import organism_label
+from kb.core.selection import Selection
 from kb.dashboard.parts.text import words
 from kb.dashboard.site import Site
-from kb.organisms import organism_label
-from kb.selection import Selection
 
 
 def organism(site: Site, content: str, key: str) -> int | None:
@@ -29,7 +29,7 @@ def selection(site: Site, key: str) -> Selection:
             around = st.text_input("Only around", placeholder="TP53, MDM2", width=200, key=f"{key}_around")
             hops = st.number_input("Within steps", 0, 5, 1, width=130, key=f"{key}_hops")
             physical = st.checkbox("Physical only", key=f"{key}_physical")
-            scored = bool(site.catalog.newest_runs("interactions", taxon))
+            scored = bool(site.catalog.current("interactions", taxon))
             by_confidence = st.checkbox("Weigh by confidence", disabled=not scored, key=f"{key}_confidence")
     weights = "confidence" if by_confidence else "loaded"
     return Selection(datasets, taxon, least, physical, around.replace(",", " ").split(), hops, weights)

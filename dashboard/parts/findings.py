@@ -1,18 +1,16 @@
 """The analysis of a hit list, on the page."""
 
-from functools import partial
-
 import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 from matplotlib.colors import to_hex
 
+from kb import Analysis, colour_scale
+from kb.api.analysis import BAIT_KNOWN, BAIT_NEW
 from kb.dashboard.parts import charts, network, table, text
 from kb.dashboard.parts.network import Key
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
-from kb.report.analysis import BAIT_KNOWN, BAIT_NEW, Analysis
-from kb.report.figure import colour_scale
 
 NOTES_SHOWN = 4
 _BAIT_KEYS = {
@@ -45,8 +43,7 @@ def draw(site: Site, analysis: Analysis) -> None:
         nodes = nodes.assign(colour=shades)
     network.show(nodes, edges, "hit list", "given", legend, height=490)
 
-    figures = {kind: partial(analysis.figure, kind) for kind in ("svg", "pdf", "png")}
-    table.downloads("hit list", {"html": analysis.html, **figures, "xlsx": analysis.workbook}, True)
+    table.downloads("hit list", {kind: make for kind, make in analysis.formats().items() if kind != "json"}, True)
     if analysis.notes:
         with st.expander(f"{len(analysis.notes)} notes") if len(analysis.notes) > NOTES_SHOWN else st.container():
             text.remark(text.joined(analysis.notes, Markup("<br>")))
@@ -55,7 +52,6 @@ def draw(site: Site, analysis: Analysis) -> None:
 def tabulate(site: Site, analysis: Analysis) -> None:
     taxon = taxon_of(analysis)
     text.section("Complexes", "with two or more subunits among the hits")
-    text.stale(*site.catalog.newest_runs("complexes", taxon)[:1])
     complexes = analysis.complexes
     if complexes["like"].notna().any() and not st.toggle(
         "Also those that repeat a stronger one's hits", key="hit_twins"
@@ -81,8 +77,7 @@ def tabulate(site: Site, analysis: Analysis) -> None:
     text.section("Predicted functions", "the least studied hits first")
     columns = {"protein": table.PROTEIN, "annotations": Column("Annotations"), "name": table.TERM}
     columns |= {"aspect": table.ASPECT, "score": table.SCORE, "reasons": table.REASONS}
-    if runs := site.catalog.newest_runs("functions", taxon):
-        text.stale(runs[0])
+    if site.catalog.current("functions", taxon):
         table.show(analysis.predictions, "hit predictions", columns, "Nothing new is predicted for these hits.", rows=6)
     else:
         text.notice("No functions have been predicted yet.", text.link("Predict them", "runs", start="functions"))

@@ -1,4 +1,4 @@
-// Where the nodes of a network go. Each layout sets x and y of boxes that have a width, and none is random.
+// Fits a network to the page: as a star, or from the x and y that the server gave its boxes.
 
 const NODE_HEIGHT = 24;
 const GAP = 7;
@@ -23,49 +23,11 @@ function ring(boxes, width, height) {
   });
 }
 
-// Stress majorisation: distances on the page follow the lengths of the shortest paths.
-function spread(boxes, edges) {
-  const places = new Map(boxes.map((box, place) => [box.id, place]));
-  const far = boxes.map((_, i) => boxes.map((_, j) => (i === j ? 0 : Infinity)));
-  for (const { a, b, weight } of edges) {
-    far[places.get(a)][places.get(b)] = far[places.get(b)][places.get(a)] = 1.5 - 0.5 * (weight ?? 1);
-  }
-  far.forEach((via, k) => far.forEach((row) => via.forEach((rest, j) => (row[j] = Math.min(row[j], row[k] + rest)))));
-  const apart = 0.5 + far.flat().reduce((most, length) => (length < Infinity ? Math.max(most, length) : most), 1);
-  boxes.forEach((box, place) => {
-    const [radius, angle] = [Math.sqrt((place + 0.5) / boxes.length), place * 2.39996];
-    Object.assign(box, { x: radius * Math.cos(angle), y: radius * Math.sin(angle) });
-  });
-  for (let round = 0; round < 150; round++) {
-    boxes.forEach((box, i) => {
-      let [x, y, total] = [0, 0, 0];
-      boxes.forEach((other, j) => {
-        if (i === j) return;
-        const wanted = Math.min(far[i][j], apart);
-        const stretch = wanted / (Math.hypot(box.x - other.x, box.y - other.y) || 1);
-        x += (other.x + stretch * (box.x - other.x)) / wanted ** 2;
-        y += (other.y + stretch * (box.y - other.y)) / wanted ** 2;
-        total += 1 / wanted ** 2;
-      });
-      if (total) Object.assign(box, { x: x / total, y: y / total });
-    });
-  }
-}
-
 function stretchTo(boxes, width, height) {
   for (const [axis, size] of [["x", width], ["y", height]]) {
     const values = boxes.map((box) => box[axis]);
     const [low, high] = [Math.min(...values), Math.max(...values)];
     boxes.forEach((box) => (box[axis] = (size * (box[axis] - low)) / (high - low || 1)));
-  }
-}
-
-function rowsBelow(boxes, width, top) {
-  let [x, y] = [0, top];
-  for (const box of boxes) {
-    if (x > width) [x, y] = [0, y + NODE_HEIGHT + GAP];
-    Object.assign(box, { x: x + box.width / 2, y });
-    x += box.width + GAP;
   }
 }
 
@@ -88,21 +50,14 @@ function separate(boxes) {
   }
 }
 
-function arrange(layout, boxes, edges, width, height) {
+function arrange(layout, boxes, width, height) {
   const share = Math.min(1, 0.3 + boxes.length / 20); // a few nodes stay close together
   if (layout === "star") {
     Object.assign(boxes[0], { x: 0, y: 0 });
     if (boxes.length > 1) ring(boxes.slice(1), Math.min(width, 1.9 * height) * share, height * share);
-  } else if (layout === "force" && boxes.length <= 4) {
-    ring(boxes, 240, 160);
   } else {
-    const ends = new Set(edges.flatMap(({ a, b }) => [a, b]));
-    const joined = layout === "force" ? boxes.filter((box) => ends.has(box.id)) : boxes;
-    if (layout === "force") spread(joined, edges);
     const growth = Math.max(share, Math.sqrt((boxes.length * 5000) / (width * height)));
-    const across = Math.min(width, 2.2 * height) * growth;
-    stretchTo(joined, across, height * growth);
-    rowsBelow(boxes.filter((box) => !joined.includes(box)), across, height * growth + 2 * NODE_HEIGHT);
+    stretchTo(boxes, Math.min(width, 2.2 * height) * growth, height * growth);
   }
   separate(boxes);
 }

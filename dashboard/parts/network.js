@@ -98,7 +98,7 @@ function backbone(edges, boxes) {
 
 function elements({ nodes, edges, layout, height }, width) {
   const boxes = sized(nodes, layout);
-  arrange(layout, boxes, edges, width - 2 * MARGIN - 70, height - 2 * MARGIN - NODE_HEIGHT);
+  arrange(layout, boxes, width - 2 * MARGIN - 70, height - 2 * MARGIN - NODE_HEIGHT);
   const byId = new Map(boxes.map((box, place) => [box.id, Object.assign(box, { key: `n${place}` })]));
   const isSpoke = ({ a, b }) => byId.get(a).centre || byId.get(b).centre;
   const others = edges.filter((edge) => !isSpoke(edge));

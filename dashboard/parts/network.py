@@ -7,7 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from kb.dashboard.parts import assets, table, text
-from kb.exchange import graphml
+from kb.output import layout as kb_layout
+from kb.output.exchange import graphml
 
 MOST_NODES, MOST_EDGES = 400, 12_000
 TALLEST = 800
@@ -30,25 +31,33 @@ def show(
     nodes: pd.DataFrame,
     edges: pd.DataFrame,
     name: str,
-    layout: str = "force",
+    layout: str = "given",
     legend: Sequence[Key] = (),
     height: int = 520,
 ) -> None:
     """`nodes` has id and name, and may have description, colour, value, group, x and y.
 
-    `edges` has a, b and weight, and may have evidence and status. The layout is "force", "given" (by x and y, with a
-    box around each group) or "star" (around the first node, the others in order).
+    `edges` has a, b and weight, and may have evidence and status. The layout is "given" (by x and y, which are worked
+    out if they are missing, with a box around each group) or "star" (around the first node, the others in order).
     """
     with st.container(gap=None, key="table_network"):
         if len(nodes) > MOST_NODES or len(edges) > MOST_EDGES:
             size = f"{len(nodes):,} proteins and {len(edges):,} interactions"
             text.notice(f"{size} are too many to draw readably here. Cytoscape opens the GraphML file.")
         else:
+            placed = nodes
+            if layout == "given" and "x" not in nodes:
+                placed = nodes.join(_places(nodes[["id", "name"]], edges[["a", "b"]]), on="id")
             height = max(height, min(round(90 * len(nodes) ** 0.5), TALLEST))  # so that labels need not shrink
             drawing = {"name": name, "layout": layout, "height": height, "legend": [asdict(key) for key in legend]}
-            graph = {"nodes": _records(nodes if "colour" in nodes else nodes.assign(colour=PLAIN))}
+            graph = {"nodes": _records(placed if "colour" in nodes else placed.assign(colour=PLAIN))}
             assets.component("layouts", "network")(key="network", data=drawing | graph | {"edges": _records(edges)})
         table.downloads(f"{name} network", {"graphml": lambda: _graphml(nodes, edges, name)})
+
+
+@st.cache_data(max_entries=64, show_spinner=False)
+def _places(nodes: pd.DataFrame, edges: pd.DataFrame) -> pd.DataFrame:
+    return kb_layout.layout(nodes, edges, most=MOST_NODES) * [1, -1]  # the page's y runs down
 
 
 def _records(frame: pd.DataFrame) -> list[dict[str, object]]:
@@ -58,6 +67,6 @@ def _records(frame: pd.DataFrame) -> list[dict[str, object]]:
 
 def _graphml(nodes: pd.DataFrame, edges: pd.DataFrame, name: str) -> bytes:
     if "evidence" in edges:
-        datasets = [[record["dataset"] for record in records] for records in edges["evidence"]]
+        datasets = [[record.get("dataset") for record in records] for records in edges["evidence"]]
         edges = edges.drop(columns="evidence").assign(datasets=pd.Series(datasets, edges.index, object))
     return b"".join(graphml(nodes, edges, name))

@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from kb.dashboard.parts import assets, text
-from kb.tables import table_bytes
+from kb.output.tables import table_bytes
 
 MOST_ROWS = 25_000  # sent to the browser; a download has all
 
@@ -88,7 +88,7 @@ def values(column: pd.Series) -> list[Any]:
     return json.loads(column.to_json(orient="values", default_handler=str))
 
 
-def downloads(name: str, makers: Mapping[str, Callable[[], bytes | str]], prominent: bool = False) -> None:
+def downloads(name: str, makers: Mapping[str, Callable[[], Any]], prominent: bool = False) -> None:
     """A button for each file extension. A file is made only when it is asked for."""
     labels = {"xlsx": "Excel", "graphml": "GraphML", "html": "Report (HTML)"}
     with st.container(horizontal=True, width="content", key=f"downloads_{_slug(name)}_{next(iter(makers))}"):

@@ -10,8 +10,7 @@ from urllib.parse import urlencode
 import streamlit as st
 from markupsafe import Markup, escape
 
-from kb.graph.catalog import Run
-from kb.store.search import Protein
+from kb import Protein
 
 
 def link(label: object, page: str, **parameters: object) -> Markup:
@@ -88,16 +87,18 @@ def cards(entries: Iterable[tuple[Markup, object]]) -> None:
     st.html(Markup('<div class="kb-tiles">{}</div>').format(joined(shown, "")))
 
 
-def stale(*runs: Run | str) -> None:
-    if names := [run if isinstance(run, str) else run.id for run in runs if isinstance(run, str) or run.stale]:
-        notice(f"The data have changed since {', '.join(names)} ran.", link("See the runs", "runs"), kind="warning")
+def notes(*lists: Iterable[str]) -> None:
+    """The warnings of results, as the command line prints them."""
+    for note in dict.fromkeys(note for some in lists for note in some):
+        notice(note, link("See the runs", "runs") if "ppikb runs" in note else "", kind="warning")
 
 
-def match_remarks(*proteins: Protein) -> None:
-    """Where a typed name is only an alias, say so, and offer the search for what else it could mean."""
+def notes_on_matches(all_notes: list[str], *proteins: Protein) -> None:
+    """The same. Where a typed name is only an alias, offer the search for what else it could mean."""
     for protein in proteins:
         if protein.remark:
             notice(protein.remark, link("Find another", "search", q=protein.alias or protein.name, all=1))
+    notes(note for note in all_notes if all(note != protein.remark for protein in proteins))
 
 
 def words(identifier: str | None) -> str:

@@ -3,12 +3,12 @@
 import streamlit as st
 from markupsafe import Markup
 
-from kb.api.complexes_stored import ComplexReport
+from kb.api.complexes.stored import ComplexReport
+from kb.core.wording import counted
 from kb.dashboard.parts import charts, network, table, text
 from kb.dashboard.parts.network import Key
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
-from kb.wording import counted
 
 MOST_NAMED = 12
 
@@ -21,10 +21,7 @@ def show(site: Site) -> None:
     report = site.recall(site.kb.complexes.get, wanted)
     origin = text.link(report.source, "complexes", source=report.source, id=report.id)
     text.heading(report.name, text.badge(status_of(report)), [*facts(report), text.joined(["from", origin], " ")])
-    if run := site.catalog.runs.get(report.source):
-        text.stale(run)
-        if caution := site.recall(site.kb.complexes.caution, run.id):
-            text.notice(caution, kind="warning")
+    text.notes(report.notes)
     verdict(report)
     left, right = st.columns([1.2, 1], gap="medium") if len(report.terms) else (st.container(), None)
     with left:

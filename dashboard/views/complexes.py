@@ -3,19 +3,19 @@
 import pandas as pd
 import streamlit as st
 
+from kb.core.wording import counted
 from kb.dashboard.parts import charts, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
 from kb.dashboard.views import complex as one
-from kb.exchange import gmt
-from kb.wording import counted
+from kb.output.exchange import gmt
 
 STATUSES = ("known", "extended", "novel")
 MEANINGS = "Known: it matches a curated complex. Extended: it does, and adds members. Novel: it matches none."
 
 
 def show(site: Site) -> None:
-    runs = [run.id for run in reversed(site.catalog.runs.values()) if run.kind == "complexes"]
+    runs = [run.id for run in sorted(site.recall(site.kb.complexes.runs), key=lambda run: not run.current)]
     maps = [dataset.name for dataset in site.catalog.holding("predicted_complex")]
     sources = runs + [dataset.name for dataset in site.catalog.holding("complex")] + maps
     if not sources:
@@ -36,7 +36,7 @@ def show(site: Site) -> None:
         about = [f"{run.method} on {run.selection}", against and f"matched against {against}"] if run else [loaded]
         text.heading("Complexes", f"{len(shown):,} of {len(everything):,}", about)
         if run:
-            text.stale(run)
+            text.notes(run.notes)
     if shown.empty:
         text.notice("No complex passes these filters. Loosen them, or choose another run.")
         return

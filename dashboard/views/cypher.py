@@ -2,11 +2,10 @@
 
 import streamlit as st
 
+from kb import Limits, Query
 from kb.dashboard.parts import table, text
 from kb.dashboard.site import Site
 from kb.errors import KbError
-from kb.query_library import Query
-from kb.store.console import Limits
 
 LIMITS = Limits()
 FIRST_QUERY = """MATCH (p:Protein)
@@ -60,8 +59,7 @@ def _fill_in(site: Site, query: Query) -> bool:
     try:
         given = {name: value for name, value in values.items() if value}
         st.session_state["query"] = site.kb.queries.text(query.name, **given)
-        for remark in site.kb.queries.remarks(query.name, **given):
-            text.notice(remark, kind="warning")
+        text.notes(site.kb.queries.notes(query.name, **given))
     except KbError as error:
         text.problem(error)
         return False

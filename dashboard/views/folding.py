@@ -4,13 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from kb.api.folding_files import picture_bytes
+from kb import FoldingResult, KnowledgeBase, TrajectoryOptions
+from kb.api.folding.files import contact_picture, timeline_picture
+from kb.core.wording import counted
 from kb.dashboard.parts import jobs, table, text, uploads
 from kb.dashboard.parts.uploads import Upload
 from kb.dashboard.site import Site
-from kb.folding.results import FoldingResult
-from kb.knowledge_base import KnowledgeBase
-from kb.wording import counted
 
 
 def show(site: Site) -> None:
@@ -32,8 +31,7 @@ def show(site: Site) -> None:
     with heading:
         proteins = [text.link(name, "protein", id=name) for name in analysis.proteins]
         text.heading("Folding", run_id, [counted(len(result.runs), "trajectory", "trajectories"), *proteins])
-    if result.notes:
-        text.notice("\n".join(result.notes))
+    text.notes(analysis.notes)
 
     text.section("Timeline")
     st.image(site.recall(_timeline, site.kb, run_id), width="stretch")
@@ -64,17 +62,11 @@ def _contact_map(site: Site, run_id: str, result: FoldingResult) -> None:
 
 
 def _timeline(kb: KnowledgeBase, run_id: str, kind: str = "png") -> bytes:
-    from kb.folding.picture import timeline_figure
-
-    result = kb.folding.stored(run_id).result
-    return picture_bytes(timeline_figure(result.timelines, result.pathway), kind)
+    return timeline_picture(kb.folding.stored(run_id).result, kind)
 
 
 def _contacts(kb: KnowledgeBase, run_id: str, name: str, frame: int) -> bytes:
-    from kb.folding.picture import contact_figure
-
-    run = kb.folding.stored(run_id).result.runs[name]
-    return picture_bytes(contact_figure(run.contact_map(frame), run.timeline.numbers, f"frame {frame}"))
+    return contact_picture(kb.folding.stored(run_id).result, name, frame)
 
 
 def _upload(site: Site) -> None:
@@ -96,8 +88,6 @@ def _upload(site: Site) -> None:
     trajectories, natives = [Upload.of(file) for file in files], [Upload.of(native)] if native else []
 
     def work(kb: KnowledgeBase) -> None:
-        from kb.loaders.trajectories import TrajectoryOptions
-
         reading = TrajectoryOptions(chain=chain, stride=stride)
         with uploads.saved(trajectories) as paths, uploads.saved(natives) as targets:
             kb.folding.analyze(*paths, reading=reading, native=next(iter(targets), None), protein=protein)

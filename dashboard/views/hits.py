@@ -6,28 +6,27 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from kb import Analysis, ReadOptions, parse_hits
+from kb.core.selection import Selection
 from kb.dashboard.parts import findings, text, uploads
 from kb.dashboard.parts.uploads import Upload
 from kb.dashboard.site import Site
 from kb.errors import KbError
-from kb.loaders.hits import parse_hits
-from kb.loaders.options import DEFAULTS, ReadOptions
-from kb.report.analysis import Analysis
-from kb.selection import Selection
 
 FIXES_AT_ONCE = 4
 TO_FIX = ["unmatched", "ambiguous", "other organism"]
 
 
 @dataclass
-class Request:
+class HitRequest:
     """A visitor's list. It is kept in their session, and nowhere else."""
 
     source: str | Upload
-    options: ReadOptions = DEFAULTS
+    options: ReadOptions = field(default_factory=ReadOptions)
     min_weight: float = 0.0
     physical: bool = False
     bait: str = ""
+    background: str = ""  # a word for one, or identifiers
     example: bool = False
     fixes: dict[str, str] = field(default_factory=dict)
     done: tuple[object, Analysis] | None = None  # the last analysis, and what it depends on
@@ -41,12 +40,14 @@ class Request:
 
     def _analyse(self, site: Site) -> Analysis:
         selection = Selection(taxon=self.options.taxon, min_weight=self.min_weight, physical=self.physical)
-        how = (self.options, selection, self.bait or None)
+        names = self.background.replace(",", " ").replace(";", " ").split()
+        background = names[0] if self.background in ("network", "annotated") else names or None
+        analyze = partial(site.kb.analyze, options=self.options, selection=selection, bait=self.bait or None)
         if isinstance(self.source, str):
             hits = parse_hits(self.source, self.options, site.kb.known_names)
-            return site.kb.analyze(hits, *how, corrections=self.fixes)
+            return analyze(hits, corrections=self.fixes, background=background)
         with uploads.saved([self.source]) as (path,):
-            return site.kb.analyze(path, *how, corrections=self.fixes)
+            return analyze(path, corrections=self.fixes, background=background)
 
 
 def show(site: Site) -> None:
@@ -79,17 +80,17 @@ def show(site: Site) -> None:
     findings.tabulate(site, analysis)
 
 
-def _request(site: Site) -> Request:
+def _request(site: Site) -> HitRequest:
     state = st.session_state
     if complex_id := st.query_params.pop("complex", None):
         members = site.recall(site.kb.complexes.get, complex_id).members
         state["hit_text"] = "\n".join(members["name"])
-        state["hit_request"] = Request(
+        state["hit_request"] = HitRequest(
             state["hit_text"], ReadOptions(taxon=int(members["taxon"].mode().iat[0]) or None)
         )
     elif "hit_request" not in state:
         state["hit_text"] = site.recall(site.kb.browse.example_hits)
-        state["hit_request"] = Request(state["hit_text"], example=True)
+        state["hit_request"] = HitRequest(state["hit_text"], example=True)
 
     with st.form("hits", border=False):
         label, hint = "Identifiers, or a table with values", "Paste a list here"
@@ -99,12 +100,14 @@ def _request(site: Site) -> Request:
             with st.popover("File, options"):
                 st.file_uploader("A list or a proteomics table, in place of the text", key=_file_key())
                 bait = st.text_input("Bait (`--bait`)", key="hit_bait", persist_state="session").strip()
+                label, hint = "Background (`--background`)", "network, annotated, or paste the proteins"
+                background = st.text_area(label, placeholder=hint, key="hit_background", persist_state="session")
                 options = uploads.table_options("hit")
                 least = st.slider("Minimum confidence", 0.0, 1.0, 0.0, 0.05, key="hit_weight", persist_state="session")
                 physical = st.checkbox("Physical interactions only", key="hit_physical", persist_state="session")
     if submitted:
         changes = {"options": ReadOptions(**options), "min_weight": least, "physical": physical, "bait": bait}
-        state["hit_request"] = replace(state["hit_request"], done=None, **changes)
+        state["hit_request"] = replace(state["hit_request"], done=None, background=background.strip(), **changes)
     return state["hit_request"]
 
 
@@ -117,12 +120,12 @@ def _take_source() -> None:
     state = st.session_state
     earlier, pasted = state["hit_request"].source, state["hit_text"]
     if file := state.get(_file_key()):
-        state.update(hit_request=Request(Upload.of(file)), hit_text="", hit_files=state.get("hit_files", 0) + 1)
+        state.update(hit_request=HitRequest(Upload.of(file)), hit_text="", hit_files=state.get("hit_files", 0) + 1)
     elif pasted != earlier and (pasted.strip() or isinstance(earlier, str)):
-        state["hit_request"] = Request(pasted if pasted.strip() else "")
+        state["hit_request"] = HitRequest(pasted if pasted.strip() else "")
 
 
-def _fix_identifiers(site: Site, request: Request, analysis: Analysis) -> None:
+def _fix_identifiers(site: Site, request: HitRequest, analysis: Analysis) -> None:
     rows = analysis.identifiers.drop_duplicates("identifier")
     rows = rows[rows["status"].isin(TO_FIX) | rows["alias"].notna() | rows["identifier"].isin(request.fixes)]
     rows = rows.sort_values("alias", key=pd.Series.notna, kind="stable")
@@ -167,7 +170,7 @@ def _label(labels: dict[str, str], choice: str) -> str:
     return labels.get(choice, choice)
 
 
-def _note_fix(request: Request, identifier: str, key: str) -> None:
+def _note_fix(request: HitRequest, identifier: str, key: str) -> None:
     request.fixes.pop(identifier, None)
     if choice := st.session_state[key]:
         request.fixes[identifier] = choice

@@ -5,12 +5,11 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
+from kb import Dataset, KnowledgeBase
+from kb.core.organisms import organism_label
 from kb.dashboard.parts import jobs, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
-from kb.graph.catalog import Dataset
-from kb.knowledge_base import KnowledgeBase
-from kb.organisms import organism_label
 
 COUNTED = {
     "proteins": "proteins",
@@ -53,9 +52,9 @@ def show(site: Site) -> None:
     )
     text.section("Datasets")
     table.show(pd.DataFrame(map(_describe, catalog.datasets.values())), "datasets", DATASET_COLUMNS)
-    text.stale(*catalog.newest_runs())
+    text.notes(catalog.stale_notes)
     columns = {"name": table.PROTEIN, "description": table.DESCRIPTION}
-    if runs := catalog.newest_runs("centrality"):
+    if runs := catalog.current_runs("centrality"):
         text.section("The most central proteins", f"by PageRank, from {runs[0].id}")
         central = site.recall(site.kb.centrality.table, runs[0].id).head(100).rename(columns={"protein": "id"})
         measures = {"degree": "Partners", "pagerank": "PageRank", "betweenness": "Betweenness", "core": "k-core"}
@@ -85,12 +84,6 @@ def _welcome(site: Site) -> None:
     text.notice("`ppikb demo` loads the human starter set, and `ppikb build human` downloads the current sources.")
     if not site.read_only:
         if st.button("Load the human starter set", type="primary"):
-            jobs.start(site, "demo", _demo)
+            jobs.start(site, "demo", KnowledgeBase.demo)
         jobs.outcome("demo")
         text.paragraph("Or", text.link("upload your own files", "upload") + ".")
-
-
-def _demo(kb: KnowledgeBase) -> None:
-    from kb.api.demo import demo
-
-    demo(kb)

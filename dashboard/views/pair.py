@@ -35,7 +35,7 @@ def show(site: Site) -> None:
         ends = (report.a, report.b)
         about = [text.joined([text.link(end.name, "protein", id=end.id), end.description], " ") for end in ends]
         text.heading(f"{report.a.name} and {report.b.name}", facts=about)
-        text.match_remarks(*ends)
+        text.notes_on_matches(report.notes, *ends)
     _report(report)
 
 
@@ -44,8 +44,6 @@ def _report(report: PairReport) -> None:
     figures: dict[str, object] = {name: f"{value:.2f}" for name, value in shares.items() if value is not None}
     figures |= {"datasets report it": len(report.evidence), "shared partners": len(report.shared_partners)}
     text.tiles(figures | {"shared complexes": len(report.shared_complexes)})
-    for note in report.notes:
-        text.notice(note)
     text.section("Evidence")
     table.show(
         report.evidence.dropna(axis="columns", how="all"), "evidence", empty="No loaded dataset reports this pair."

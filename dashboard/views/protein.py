@@ -5,15 +5,15 @@ from urllib.parse import quote
 import pandas as pd
 import streamlit as st
 
-from kb.api.browse_network import MOST_PARTNERS
+from kb.api.browse.network import MOST_PARTNERS
 from kb.api.lookup import ProteinReport
+from kb.core.organisms import organism_label
+from kb.core.wording import counted
 from kb.dashboard.parts import network, table, text
 from kb.dashboard.parts.network import Key
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
 from kb.errors import NotFoundError
-from kb.organisms import organism_label
-from kb.wording import counted
 
 PARTNER_COLUMNS = {
     "name": Column("Partner", page="protein", ids="id"),
@@ -37,8 +37,7 @@ def show(site: Site) -> None:
         text.paragraph(text.joined(text.link(name, "protein", id=name) for name in error.candidates))
         return
     text.heading(report.name, report.description, _facts(report))
-    text.match_remarks(report)
-    text.stale(*report.stale_runs)
+    text.notes_on_matches(report.notes, report)
     tabs = {"Interactions": _interactions, "Functions": _functions, "Complexes": _complexes, "Structure": _structure}
     for tab, fill in zip(st.tabs(list(tabs), key="tab", on_change="rerun"), tabs.values(), strict=True):
         if tab.open:
@@ -82,8 +81,9 @@ def _interactions(site: Site, report: ProteinReport) -> None:
         columns = {name: column for name, column in PARTNER_COLUMNS.items() if name not in hidden}
         columns["sources"] = Column("Sources", page="pair", ids="id", parameter="b", fixed={"a": report.id})
         table.show(listed, f"{report.name} partners", columns)
-    if site.catalog.newest_runs("interactions"):
+    if site.catalog.current("interactions", report.taxon or 0):
         scored = site.recall(site.kb.interactions.of, report.id)
+        text.notes(scored.attrs["notes"])
         if len(predicted := scored[scored["predicted"].astype(bool)]):
             text.section("Predicted partners", "no loaded dataset reports these")
             columns = {
@@ -92,8 +92,11 @@ def _interactions(site: Site, report: ProteinReport) -> None:
                 "reason": Column("Main reason", page="pair", ids="partner", parameter="b", fixed={"a": report.id}),
             }
             table.show(predicted, f"{report.name} predicted partners", columns)
-    if site.catalog.newest_runs("centrality") and len(ranks := site.recall(site.kb.centrality.of, report.id)):
+    if site.catalog.current("centrality", report.taxon or 0) and len(
+        ranks := site.recall(site.kb.centrality.of, report.id)
+    ):
         text.section("Centrality")
+        text.notes(ranks.attrs["notes"])
         text.tiles({f"{row.measure} rank, of {row.out_of:,}": int(row.rank) for row in ranks.itertuples()})
     text.remark(
         "Also known as",
@@ -137,7 +140,9 @@ def _functions(site: Site, report: ProteinReport) -> None:
     else:
         text.notice(
             report.no_prediction or "",
-            "" if site.catalog.newest_runs("functions") else text.link("Start a run", "runs", start="functions"),
+            ""
+            if site.catalog.current("functions", report.taxon or 0)
+            else text.link("Start a run", "runs", start="functions"),
         )
     text.section("Curated", "GO annotations, with their evidence codes")
     annotations = pd.DataFrame(report.annotations)
@@ -160,7 +165,7 @@ def _complexes(site: Site, report: ProteinReport) -> None:
         members = table.by_symbol("Members", "members", report.taxon)
         columns = {"name": table.COMPLEX, "status": table.STATUS, "members": members, "source": Column("From", "quiet")}
         table.show(found, f"{report.name} complexes", columns)
-    elif site.catalog.newest_runs("complexes"):
+    elif site.catalog.current("complexes", report.taxon or 0):
         text.notice(f"{report.name} is in no curated or predicted complex.", text.link("Browse them all", "complexes"))
     else:
         text.notice("No complexes have been predicted yet.", text.link("Predict them", "runs", start="complexes"))
@@ -175,7 +180,7 @@ def _structure(site: Site, report: ProteinReport) -> None:
     from kb.dashboard.parts import chains  # with Plotly, which the other tabs do without
 
     chains.of_protein(site, report)
-    if site.catalog.newest_runs("folding") and len(found := site.recall(site.kb.folding.trajectories, report.id)):
+    if site.catalog.current_runs("folding") and len(found := site.recall(site.kb.folding.trajectories, report.id)):
         text.section("Folding trajectories")
         name = Column("Trajectory", page="folding", ids="run", parameter="run")
         table.show(found, f"{report.name} trajectories", {"trajectory": name, "frames": "Frames", "events": "Events"})

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from kb.core.organisms import organism_label
 from kb.dashboard.parts import assets, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
-from kb.organisms import organism_label
 
 
 def show(site: Site) -> None:
@@ -23,7 +23,7 @@ def show(site: Site) -> None:
         if not site.catalog.datasets:
             text.notice("Nothing is loaded yet.", text.TO_START)
         else:
-            nothing = "Nothing matches. " * bool(wanted)
+            nothing = "Nothing matches. " if wanted else ""
             text.notice(f"{nothing}Try a gene symbol, any identifier, a GO id, or words from the name of a complex.")
     if len(found.proteins):
         text.section("Proteins")

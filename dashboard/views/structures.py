@@ -2,18 +2,18 @@
 
 import streamlit as st
 
+from kb.core.organisms import organism_label
+from kb.core.wording import counted
 from kb.dashboard.parts import chains, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
-from kb.organisms import organism_label
-from kb.wording import counted
 
 MOST_VIEWED = 30  # members whose chains are offered in 3D
 
 
 def show(site: Site) -> None:
     structures = site.kb.structures
-    runs = {run.id: run for run in site.recall(structures.class_runs)}
+    runs = {run.id: run for run in site.catalog.current_runs("structures") if "classes" in run.summary}
     if not runs:
         _unclassified(site)
         return
@@ -21,11 +21,11 @@ def show(site: Site) -> None:
     run = next(iter(runs.values()))
     if len(runs) > 1:
         run = runs[st.selectbox("Organism", runs, format_func=lambda name: organism_label(runs[name].taxon), width=250)]
-    classes, terms = site.recall(structures.classes, run.id), site.recall(structures.class_terms, run.id)
+    classes, terms = site.recall(structures.table, run.id), site.recall(structures.class_terms, run.id)
     with heading:
         settings = ", ".join(f"{name} {value}" for name, value in run.parameters.items())
         text.heading("Structure classes", f"{len(classes):,}", [text.link(run.id, "runs", id=run.id), settings])
-        text.stale(run)
+        text.notes(run.notes)
     if classes.empty:
         text.notice("No two proteins are similar enough.", text.link("Try a lower threshold", "runs", start="classes"))
         return

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from kb.core.organisms import organism_label
+from kb.core.wording import counted
 from kb.dashboard.parts import network, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
-from kb.organisms import organism_label
-from kb.wording import counted
 
 ROOTS = {"GO:0008150": "Biological process", "GO:0003674": "Molecular function", "GO:0005575": "Cellular component"}
 MOST_DRAWN = 60
@@ -26,6 +26,7 @@ def show(site: Site) -> None:
     term = site.recall(site.kb.browse.term, wanted)
     quickgo = text.outside("QuickGO", f"https://www.ebi.ac.uk/QuickGO/term/{term.id}")
     text.heading(term.name, term.id, [text.words(term.aspect), counted(len(term.proteins), "protein"), quickgo])
+    text.notes(term.notes)
     for relation, parents in term.parents.groupby("relation"):
         links = (text.link(parent.name, "term", id=parent.term) for parent in parents.itertuples())
         text.paragraph(text.words(str(relation)).capitalize() + ":", text.joined(links))

@@ -4,13 +4,12 @@ from typing import Any
 
 import streamlit as st
 
+from kb import KnowledgeBase, formats
 from kb.api.datasets import LoadReport
+from kb.core.organisms import organism_label
 from kb.dashboard.parts import jobs, table, text, uploads
 from kb.dashboard.parts.uploads import Upload
 from kb.dashboard.site import Site
-from kb.knowledge_base import KnowledgeBase
-from kb.loaders.read import formats
-from kb.organisms import organism_label
 
 FORMATS = "Interactions, GO, identifier tables, complexes, gene sets or structures, as downloaded; gz and zip too."
 
@@ -28,6 +27,7 @@ def show(site: Site) -> None:
                 jobs.start(site, "drop", lambda kb: kb.drop(name)[0].name)
     if dropped := jobs.outcome("drop"):
         text.notice(f"Dropped {dropped}.", kind="good")
+        text.notes(site.catalog.stale_notes)
 
 
 def _form(site: Site) -> None:
@@ -75,8 +75,7 @@ def _report(site: Site, report: LoadReport, place: int) -> None:
     text.tiles(counts | {"skipped": sum(dataset.skipped.values()), "proteins": dataset.proteins})
     if remarks := dataset.notes + [f"Skipped {count:,}: {reason}" for reason, count in dataset.skipped.items()]:
         text.notice("\n".join(remarks))
-    if report.costs:
-        text.notice("\n".join(report.costs), kind="warning")
+    text.notes(report.costs, report.stale)
     if dataset.alias_note:
         columns = {"written": table.Column("Alias"), "name": table.PROTEIN, "description": table.DESCRIPTION}
         table.show(site.recall(site.kb.alias_matches, dataset.name), f"aliases {place + 1}", columns, rows=5)

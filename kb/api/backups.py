@@ -2,18 +2,27 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from kb.cypher import statement
 from kb.errors import InputError, KbError
 from kb.server import backup as dumps
+from kb.server.private import PrivateServer
 from kb.store.lease import hold_lease
-
-if TYPE_CHECKING:
-    from kb.knowledge_base import KnowledgeBase
+from kb.store.store import Store
 
 
-def backup(kb: "KnowledgeBase", file: str | PathLike[str], replace: bool = False) -> Path:
+class Served(Protocol):
+    """What a KnowledgeBase has that is needed here."""
+
+    @property
+    def store(self) -> Store: ...
+    @property
+    def server(self) -> PrivateServer: ...
+    def close(self) -> None: ...
+
+
+def backup(kb: Served, file: str | PathLike[str], replace: bool = False) -> Path:
     """Write the whole graph, with its sources and runs, to one file. The server pauses meanwhile."""
     server, file = kb.server, Path(file)
     if file.is_dir():
@@ -25,7 +34,7 @@ def backup(kb: "KnowledgeBase", file: str | PathLike[str], replace: bool = False
     if not server.data.exists():
         raise KbError(f"there is no knowledge base in {server.home} to back up")
     # Lets a change that is under way finish, but leaves an older knowledge base as it is.
-    with hold_lease(kb.store.database, kb.progress):
+    with hold_lease(kb.store.database, kb.store.progress):
         pass
     kb.close()
     try:
@@ -35,7 +44,7 @@ def backup(kb: "KnowledgeBase", file: str | PathLike[str], replace: bool = False
     return file
 
 
-def restore(kb: "KnowledgeBase", file: str | PathLike[str], replace: bool = False) -> None:
+def restore(kb: Served, file: str | PathLike[str], replace: bool = False) -> None:
     """Make the graph equal to a backup. One that holds anything is overwritten only with `replace`."""
     server, file = kb.server, Path(file)
     if not file.is_file():
@@ -49,13 +58,12 @@ def restore(kb: "KnowledgeBase", file: str | PathLike[str], replace: bool = Fals
 
     def verify() -> None:
         try:
-            kb.datasets()  # refuses another program's graph, and a newer schema
+            kb.store.catalog()  # refuses another program's graph, and a newer schema
         finally:
             kb.close()
 
     dumps.restore(server, file, verify)
 
 
-def _is_empty(kb: "KnowledgeBase") -> bool:
-
+def _is_empty(kb: Served) -> bool:
     return not kb.server.data.exists() or not kb.store.database.read(statement("backups.any_content"))

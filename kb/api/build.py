@@ -4,27 +4,25 @@ from collections.abc import Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kb import starter
 from kb.api.datasets import LoadReport, Request, load
+from kb.core.organisms import parse_organism
+from kb.download.transfer import DownloadError
 from kb.errors import InputError, KbError
-from kb.graph.catalog import Dataset
+from kb.graph.entries import Dataset
 from kb.loaders.downloads import SOURCES, Fetched, Organism, organism_of
-from kb.loaders.downloads_cache import Downloads, NotCovered
+from kb.loaders.downloads.cache import Downloads, NotCovered
 from kb.loaders.options import ReadOptions
-from kb.organisms import parse_organism
-from kb.transfer import DownloadError
-
-if TYPE_CHECKING:
-    from kb.knowledge_base import KnowledgeBase
+from kb.store.store import Store
 
 ORIGIN = "build"  # a dataset's origin is "build TAXON SOURCE"
 IN_EVERY_SOURCE = (9606, 10090, 4932)  # a missing file of theirs is a fault
 
 
 @dataclass(frozen=True)
-class Change:
+class DatasetChange:
     """A dataset as it is now, and as it was if it has been replaced."""
 
     report: LoadReport
@@ -50,7 +48,7 @@ class Change:
 
 @dataclass(frozen=True)
 class BuildReport:
-    changes: list[Change]
+    changes: list[DatasetChange]
     stale_runs: list[str]  # those that this change made stale
     dropped: list[str]  # parts of the starter set that it superseded
     not_covered: list[str] = field(default_factory=list)  # sources that have nothing on the organism
@@ -72,8 +70,8 @@ class _Wanted:
 class Build:
     """Everything is downloaded first and then loaded in one change, so a failure leaves the graph as it was."""
 
-    def __init__(self, kb: "KnowledgeBase") -> None:
-        self.kb = kb
+    def __init__(self, store: Store) -> None:
+        self.store = store
 
     def organism(
         self, organism: str | int, skip: Collection[str] = (), replace: bool = False, force: bool = False
@@ -85,9 +83,9 @@ class Build:
         chosen, sources = organism_of(parse_organism(organism)), _without(skip)
         if not chosen.taxon:
             raise KbError("0 is no organism's taxon")
-        loaded = self.kb.store.catalog().datasets
+        loaded = self.store.catalog().datasets
         wanted, not_covered = [], []
-        with closing(Downloads(progress=self.kb.progress)) as downloads:
+        with closing(Downloads(progress=self.store.progress)) as downloads:
             for source in sources:
                 optional = source != "uniprot" and chosen.taxon not in IN_EVERY_SOURCE
                 if not (files := _fetch(source, chosen, downloads, optional)):
@@ -101,11 +99,12 @@ class Build:
     def update(self, skip: Collection[str] = (), force: bool = False) -> BuildReport:
         """Ask the sites for newer releases of the datasets that `organism` loaded, and load those."""
         sources = _without(skip)
-        built = {dataset.name: dataset.origin.split()[1:] for dataset in self.kb.datasets() if _is_built(dataset)}
+        loaded = self.store.catalog().datasets.values()
+        built = {dataset.name: dataset.origin.split()[1:] for dataset in loaded if _is_built(dataset)}
         if not built:
             raise KbError("nothing here was downloaded by `ppikb build`; refresh your own files with `load --replace`")
         wanted = []
-        with closing(Downloads(trust_for=0, progress=self.kb.progress)) as downloads:
+        with closing(Downloads(trust_for=0, progress=self.store.progress)) as downloads:
             for taxon, source in sorted({(int(taxon), source) for taxon, source in built.values()}):
                 if source in sources:
                     wanted += _fetch(source, organism_of(taxon), downloads, optional=False)
@@ -114,7 +113,7 @@ class Build:
             return self._load(list(once.values()), downloads, [], force)
 
     def _load(self, wanted: list[_Wanted], downloads: Downloads, not_covered: list[str], force: bool) -> BuildReport:
-        before = self.kb.store.catalog()
+        before = self.store.catalog()
         names = {one.file.name for one in wanted}
         superseded = [file.name for file in starter.FILES if file.superseded_by in names]
         dropped = [
@@ -123,15 +122,16 @@ class Build:
             if dataset.name in superseded and dataset.origin == starter.ORIGIN
         ]
         try:
-            reports = load(self.kb.store, [one.request() for one in wanted], replace=True, drop=dropped, force=force)
+            reports = load(self.store, [one.request() for one in wanted], replace=True, drop=dropped, force=force)
         except InputError as error:
             for one in wanted:
                 if Path(error.file) == one.file.path:
                     downloads.forget(one.file.url)
                     raise _failure(f"what {one.file.url} sent cannot be read: {error}", one.source) from error
             raise
-        changes = [Change(report, before.datasets.get(report.dataset.name)) for report in reports]
-        stale = [run.id for run in self.kb.runs() if run.stale and not before.runs.get(run.id, run).stale]
+        changes = [DatasetChange(report, before.datasets.get(report.dataset.name)) for report in reports]
+        runs = self.store.catalog().runs.values()
+        stale = [run.id for run in runs if run.stale and not before.runs.get(run.id, run).stale]
         return BuildReport(changes, stale, dropped, not_covered)
 
 

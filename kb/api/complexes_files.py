@@ -1,37 +1,27 @@
-"""Predicting and judging complexes from files alone, with no database."""
+"""A network, sets and GO from files, with identifiers resolved as a load would resolve them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from kb.annotations import Annotations
 from kb.complexes.matching import Reference, go_complexes
-from kb.complexes.methods import method_named
+from kb.core.annotations import Annotations
+from kb.core.network import Network
+from kb.core.ontology import Ontology
+from kb.core.selection import Selection
+from kb.core.sets import ProteinSets
 from kb.errors import InputError, KbError
 from kb.loaders.identity.keys import parse
 from kb.loaders.options import DEFAULTS, ReadOptions
-from kb.loaders.protein_sets import read_set_source, sets_of
+from kb.loaders.protein_sets import read_set_source, reading_notes, sets_of, unmatched_notes
 from kb.loaders.read import read_file, without_options
 from kb.loaders.source import Source
-from kb.network import Network
-from kb.ontology import Ontology
-from kb.progress import Progress, silent
-from kb.selection import Selection
-from kb.sets import ProteinSets
-from kb.wording import first_few
+from kb.output.files import File
 
-if TYPE_CHECKING:
-    from kb.complexes.comparison import Comparison
-
-File = str | PathLike[str]
-EXAMPLES = 8
 _GO_TABLES = ("terms", "annotations")
 
 
@@ -49,12 +39,11 @@ class Files:
         sets: Sequence[File | None] = (),
         go: Sequence[File] = (),
         options: ReadOptions = DEFAULTS,
-        progress: Progress = silent,
         set_options: Mapping[File, ReadOptions] | None = None,
         selection: Selection | None = None,
         network_has_options: bool = False,
     ) -> None:
-        self.taxon, self.progress = options.taxon, progress
+        self.taxon, self.notes = options.taxon, list[str]()
         shared = ReadOptions(taxon=options.taxon)
         self._sources: dict[str, Source] = {}
         self._network_file = None if network is None else f"network {network}"
@@ -74,13 +63,17 @@ class Files:
 
     def _keep(self, path: File, source: Source, name: str | None = None) -> Source:
         self._sources[name or str(path)] = source
-        note_reading(str(path), source, self.progress)
+        if "terms" not in source.tables:  # an ontology's obsolete terms are no news
+            self.note(path, reading_notes(source))
         return source
+
+    def note(self, origin: File, notes: Iterable[str]) -> None:
+        self.notes += [f"{origin}: {note}" for note in notes]
 
     def sets(self, path: File, narrower: ReadOptions | None = None) -> ProteinSets:
         """Of one of the files, or of the part of it that other options keep."""
         source = read_set_source(path, narrower) if narrower else self._sources[str(path)]
-        return respelled(sets_of(source), self._spellings(str(path)))
+        return sets_of(source).respelled(self._spellings(str(path)))
 
     @cached_property
     def annotations(self) -> Annotations | None:
@@ -99,9 +92,9 @@ class Files:
         for name, kept in zip(holding["annotations"], rows, strict=True):
             read = self._sources[name].tables["annotations"]
             unclear = read.loc[~read["protein"].isin(kept["written"]), "protein"].unique().tolist()
-            note_unmatched(name, unclear, "name several genes, and their rows were skipped", self.progress)
+            self.note(name, unmatched_notes(unclear, "name several genes, and their rows were skipped"))
             if len(unknown := kept["term"][ontology.positions(kept["term"]) < 0]):
-                self.progress(f"{name}: skipped {len(unknown):,}, such as {unknown.iloc[0]}: {UNKNOWN_TERM}", None)
+                self.note(name, [f"skipped {len(unknown):,}, such as {unknown.iloc[0]}: {UNKNOWN_TERM}"])
         return Annotations.of(pd.concat(rows, ignore_index=True), ontology)
 
     def reference(self, path: File | None) -> Reference | None:
@@ -115,7 +108,7 @@ class Files:
         if self.network is not None and (remark := found.mismatch(self.network.proteins)):
             if path is not None:
                 raise InputError(path, remark)
-            self.progress(f"Among GO's terms, {remark}", None)
+            self.notes.append(f"Among GO's terms, {remark}.")
         return found
 
     @property
@@ -146,7 +139,7 @@ class Files:
         mappings, names = {}, found.proteins.set_index("id")["name"]
         for name, rows in found.mappings.items():
             if note := alias_note(found.by_alias[name], names):
-                self.progress(f"{name}: {note}", None)
+                self.note(name, [note])
             verbatim = rows["written"].isin([] if self.network is None else self.network.index)
             proteins = rows["written"].where(
                 verbatim, rows["protein"].map(spelled).astype("str").fillna(rows["protein"])
@@ -173,82 +166,3 @@ def _network_of(path: File, source: Source, selection: Selection) -> Network:
     if not network.edge_count:
         raise InputError(path, "has no interactions between two proteins that pass the filters")
     return network
-
-
-def compare_files(
-    files: Files,
-    clusters: Sequence[File] = (),
-    methods: Sequence[str] = (),
-    reference: File | None = None,
-    categories: File | None = None,
-    essential: File | None = None,
-    seed: int = 0,
-) -> "Comparison":
-    """Compare files of clusters, and methods run now at their defaults. All the files are among those of `files`."""
-    from kb.complexes.comparison import Comparison, Prediction
-
-    network, predictions = files.network, []
-    for label, path in zip(labels([str(path) for path in clusters]), clusters, strict=True):
-        predictions.append(Prediction(label, sets := files.sets(path), network))
-        if network is not None:
-            outside = [files.symbols.get(protein, protein) for protein in sets.proteins() if protein not in network]
-            note_unmatched(str(path), outside, "are not in the network", files.progress)
-    for method in dict.fromkeys(map(method_named, methods)):
-        if network is None:
-            raise KbError("--method needs a network to run on: give --network FILE")
-        files.progress(f"Predicting complexes with {method.name}", None)
-        sets = method(network, seed=seed, progress=files.progress)
-        predictions.append(Prediction(method.name, sets, network, curve=getattr(sets, "curve", None)))
-    if not predictions:
-        raise KbError("there is nothing to evaluate: name files of clusters, or give --method")
-    return Comparison(
-        predictions,
-        files.reference(reference),
-        files.annotations,
-        None if categories is None else files.sets(categories),
-        None if essential is None else files.sets(essential).proteins(),
-        files.symbols,
-    )
-
-
-def write_complexes(path: File, sets: Sequence[Sequence[str]], table: pd.DataFrame) -> None:
-    """By extension: the table (.tsv, .csv, .json, .xlsx), GMT, or else one complex a line, as mcl writes."""
-    from kb.exchange import bare_sets, gmt
-    from kb.files import write_bytes
-    from kb.tables import FORMATS, write_table
-
-    extension = Path(path).suffix.lower().removeprefix(".")
-    if extension in FORMATS:
-        write_table(table, path)
-    elif extension == "gmt":
-        ids = table.get("id", "complex_" + table["rank"].astype("str"))
-        write_bytes(gmt(zip(ids, table["name"], sets, strict=True)), path)
-    else:
-        write_bytes(bare_sets(sets), path)
-
-
-def respelled(sets: ProteinSets, spellings: Mapping[str, str]) -> ProteinSets:
-    return replace(sets, members=ProteinSets.of([spellings.get(text, text) for text in one] for one in sets).members)
-
-
-def labels(names: Sequence[str]) -> list[str]:
-    """Paths as their file names, where those tell them apart."""
-    short = [Path(name).name for name in names]
-    return short if len(set(short)) == len(set(names)) else list(names)
-
-
-def note_reading(origin: str, source: Source, progress: Progress) -> None:
-    """How a file was read, and the rows that were left out. An ontology's obsolete terms are no news."""
-    if "terms" in source.tables:
-        return
-    for remark in source.notes:
-        progress(f"{origin}: {remark}", None)
-    for reason, count, line in source.skipped.groupby("reason")["line"].agg(["size", "min"]).itertuples():
-        progress(f"{origin}: skipped {count:,}, the first on line {line}: {reason}", None)
-    for reason, count in source.filtered.items():
-        progress(f"{origin}: left out {count:,}: {reason}", None)
-
-
-def note_unmatched(origin: str, identifiers: Sequence[str], cause: str, progress: Progress) -> None:
-    if identifiers:
-        progress(f"{origin}: {len(identifiers):,} identifiers {cause}: {first_few(identifiers, EXAMPLES)}", None)

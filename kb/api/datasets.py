@@ -1,6 +1,5 @@
 """Loading and dropping datasets."""
 
-import hashlib
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field
@@ -10,21 +9,23 @@ from pathlib import Path
 
 import pandas as pd
 
-from kb import __version__
+from kb.core.organisms import organism_label
+from kb.core.wording import first_few
 from kb.errors import InputError, KbError, NotFoundError
-from kb.graph.catalog import Catalog, Dataset, Run
+from kb.graph.catalog import Catalog
 from kb.graph.datasets import REASONS
+from kb.graph.entries import Dataset, Run
 from kb.graph.losses import Loss
 from kb.graph.sources import BY_ALIAS, LEFT_OUT, MAPPING, UNREADABLE, digest_tables
+from kb.loaders.checksum import checksum
 from kb.loaders.identity.resolve import AMBIGUOUS, SHARED, UNIQUE
 from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.read import read_file
-from kb.organisms import organism_label
 from kb.store import pull, search
 from kb.store.planner import NewSource
 from kb.store.runs import check_name
 from kb.store.store import Store
-from kb.wording import first_few
+from kb.version import __version__
 
 _SUFFIXES = {".gz", ".zip", ".tsv", ".csv", ".txt", ".tab", ".xlsx", ".obo", ".gaf", ".gpad", ".gmt", ".sif", ".mitab"}
 _SUFFIXES |= {".fasta", ".dat", ".pdb", ".cif", ".ent"}
@@ -51,6 +52,11 @@ class LoadReport:
     outcome: str  # "loaded", "replaced" or "unchanged"
     examples: list[str]  # the first few of the rows that were left out
     costs: list[str] = field(default_factory=list)  # to other datasets, in the last report of a load that had any
+    stale: list[str] = field(default_factory=list)  # likewise, the note on the runs that are now stale
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.dataset.notes, *self.costs, *self.stale]
 
     def __str__(self) -> str:
         dataset = self.dataset
@@ -108,6 +114,7 @@ def load(
     reports = [_report(store, catalog.dataset(dataset.name), outcome) for dataset, outcome in placed]
     for report in [report for report in reports if report.outcome != "unchanged"][-1:]:
         report.costs.extend(costs)
+        report.stale.extend(catalog.stale_notes)
     return reports
 
 
@@ -179,21 +186,6 @@ def _report(store: Store, dataset: Dataset, outcome: str) -> LoadReport:
     rows = _with_candidates(store, dataset.name, rows)
     examples = [f"line {line}: {str(text)[:120]} ({reason})" for line, reason, text in rows.itertuples(index=False)]
     return LoadReport(dataset, outcome, examples)
-
-
-def checksum(path: Path) -> str:
-    """A file's SHA-256; a folder's is taken over the names and checksums of its files."""
-    try:
-        if path.is_dir():
-            files = sorted(file for file in path.rglob("*") if file.is_file())
-            listing = "".join(f"{checksum(file)} {file.relative_to(path).as_posix()}\n" for file in files)
-            return hashlib.sha256(listing.encode(errors="replace")).hexdigest()
-        if path.exists() and not path.is_file():
-            raise InputError(path, "is a pipe or a device; save its content to a file and load that")
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(path, str(error.strerror).lower()) from error
 
 
 def _chosen(options: ReadOptions) -> dict[str, object]:

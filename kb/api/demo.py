@@ -1,18 +1,16 @@
 """The demonstration: the starter set, loaded and analysed."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from kb import starter
+from kb.api.complexes import Complexes
 from kb.api.datasets import Request, load
-from kb.graph.catalog import Dataset, Run
+from kb.core.selection import Selection
+from kb.graph.entries import Dataset, Run
 from kb.loaders.options import ReadOptions
-from kb.selection import Selection
-
-if TYPE_CHECKING:
-    from kb.knowledge_base import KnowledgeBase
+from kb.store.store import Store
 
 
 @dataclass(frozen=True)
@@ -26,19 +24,18 @@ class DemoReport:
         return sum(dataset.stored for dataset in self.datasets if content in dataset.contents)
 
 
-def load_starter(kb: "KnowledgeBase", force: bool = False) -> list[Dataset]:
+def load_starter(store: Store, force: bool = False) -> list[Dataset]:
     """In one change. What `ppikb build human` has superseded, and a user's datasets of the same names, are left."""
-    loaded = kb.store.catalog().datasets
+    loaded = store.catalog().datasets
     requests = [
         Request(file.path, file.name, ReadOptions(taxon=starter.TAXON), file.release, origin=starter.ORIGIN)
         for file in starter.FILES
         if file.superseded_by not in loaded and (file.name not in loaded or loaded[file.name].origin == starter.ORIGIN)
     ]
-    return [report.dataset for report in load(kb.store, requests, replace=True, force=force)]
+    return [report.dataset for report in load(store, requests, replace=True, force=force)]
 
 
-def demo(kb: "KnowledgeBase", force: bool = False) -> DemoReport:
-    """Load the starter set and predict its complexes. Doing it again changes nothing."""
-    datasets = load_starter(kb, force)
-    run = kb.complexes.predict(selection=Selection(taxon=starter.TAXON))
-    return DemoReport(datasets, run, kb.complexes.table(run))
+def demo(store: Store, force: bool = False) -> DemoReport:
+    datasets = load_starter(store, force)
+    run = Complexes(store).predict(selection=Selection(taxon=starter.TAXON))
+    return DemoReport(datasets, run, Complexes(store).table(run))

@@ -1,17 +1,19 @@
 """Match a list of identifiers to proteins."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from kb.api.area import noted
+from kb.core.organisms import HUMAN
+from kb.core.selection import parse_taxon
+from kb.core.wording import first_few, sentence
 from kb.loaders.identity.keys import written_as_rodent
-from kb.organisms import HUMAN
 from kb.store import search
 from kb.store.search import Protein
 from kb.store.store import Store
-from kb.wording import first_few, sentence
 
 if TYPE_CHECKING:
     from kb.loaders.hits import Hits
@@ -21,10 +23,17 @@ MAX_NAMED = 12  # of the aliases, and of the ambiguous names
 COLUMNS = ["identifier", "status", "id", "name", "accession", "description", "taxon", "candidates", "alias"]
 
 
-def identify(store: Store, written: Sequence[str], groups: Sequence[Sequence[str]], taxon: int | None) -> pd.DataFrame:
-    """Each group takes the first of its names that finds one protein, and an alias only if no other does."""
+def identify(
+    store: Store,
+    identifiers: Iterable[str | int],
+    taxon: str | int | None = None,
+    alternatives: Iterable[Sequence[str]] | None = None,
+) -> pd.DataFrame:
+    """Each takes the first of its alternatives that finds one protein, and an alias only if no other does."""
+    written = [str(identifier) for identifier in ([identifiers] if isinstance(identifiers, str) else identifiers)]
+    groups, organism = [[text] for text in written] if alternatives is None else list(alternatives), parse_taxon(taxon)
     names = list(dict.fromkeys(name for group in groups for name in group))
-    found = dict(zip(names, store.consistent(lambda: _in_one_organism(store, names, taxon)), strict=True))
+    found = dict(zip(names, store.consistent(lambda: _in_one_organism(store, names, organism)), strict=True))
     rows = []
     for identifier, group in zip(written, groups, strict=True):
         known = [found[name] for name in group if found[name]]
@@ -36,6 +45,12 @@ def identify(store: Store, written: Sequence[str], groups: Sequence[Sequence[str
             rows.append({"identifier": identifier, "status": status, "candidates": list(map(str, proteins)) or None})
     texts = {column: "str" for column in COLUMNS if column != "candidates"}
     return pd.DataFrame(rows, columns=COLUMNS).astype(texts | {"taxon": "Int64"})
+
+
+def with_notes(table: pd.DataFrame, on_reading: Iterable[str] = ()) -> pd.DataFrame:
+    names = table.loc[table["status"] == "unmatched", "identifier"].tolist()
+    unmatched = [f"{len(names):,} unmatched: {first_few(names, 25)}"] if names else []
+    return noted(table, on_reading, remarks_on_matches(table, advice=False), unmatched)
 
 
 def _in_one_organism(store: Store, names: list[str], taxon: int | None) -> list[list[Protein]]:

@@ -1,32 +1,30 @@
 """Confidence in interactions: of all known pairs, of the best new ones, and of any one pair with its reasons."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from kb.api.run_choice import run_of_kind
-from kb.aspects import ASPECTS
-from kb.columns import mapped
+from kb.api.area import PredictingArea, Taxon, noted
+from kb.core.columns import mapped
+from kb.core.selection import ALL_ORGANISMS, Selection, parse_taxon
 from kb.errors import KbError
-from kb.graph.catalog import Run
+from kb.graph.catalog import OF_STRUCTURES
+from kb.graph.entries import Run
 from kb.graph.layers import Edges
 from kb.graph.runs import Result
 from kb.interactions import explanation
-from kb.interactions.features import LABELS, Evidence, PairFeatures
+from kb.interactions.features import LABELS, PairEvidence, PairFeatures
 from kb.interactions.model import Model
-from kb.network import Network
-from kb.selection import ALL_ORGANISMS, Selection, parse_taxon
-from kb.store import evidence, pull, search
+from kb.store import pull, search
 from kb.store.search import Protein
+from kb.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from kb.interactions.evaluation import InteractionEvaluation
-    from kb.knowledge_base import KnowledgeBase
 
-KIND = "interactions"
-_USES = ("interactions", "domain")
-_USES_FOR_GO = ("annotations", "terms")
+METHOD = "confidence"
+_USES = ("interactions", "domain", *OF_STRUCTURES)
 _FIRST_COLUMNS = ["dataset", "weight", "physical"]
 
 
@@ -46,9 +44,14 @@ class PairReport:
     notes: list[str]
 
 
-class Interactions:
-    def __init__(self, kb: "KnowledgeBase") -> None:
-        self.kb = kb
+class Interactions(PredictingArea):
+    kind = "interactions"
+
+    def predict(
+        self, method: str = METHOD, selection: Selection | None = None, seed: int = 0, **parameters: Any
+    ) -> Run:
+        self._check(method, METHOD)
+        return self.score(selection, seed=seed, **parameters)
 
     def score(
         self, selection: Selection | None = None, candidates: int | None = None, go: bool = True, seed: int = 0
@@ -57,13 +60,11 @@ class Interactions:
         from kb.interactions.scoring import score_network
         from kb.store import runs
 
-        store = self.kb.store
-        selection = self._settle(selection)
-        network = self._network(selection)
+        snapshot = self._snapshot(selection)
 
         def compute() -> Result:
-            reported = self._network(Selection(taxon=selection.taxon))
-            scores = score_network(self._features(selection, go), candidates, reported, seed, store.progress)
+            reported = Snapshot.of(self.store, snapshot.taxon).network
+            scores = score_network(self._features(snapshot, go), candidates, reported, seed, self.store.progress)
             known, new = (
                 table.rename(columns={"a": "start", "b": "end"}) for table in (scores.known, scores.candidates)
             )
@@ -83,19 +84,15 @@ class Interactions:
             )
 
         return runs.perform(
-            store,
+            snapshot,
             compute,
-            kind=KIND,
-            method="confidence",
-            selection=selection,
-            uses=(*_USES, *self.kb.structures.USES, *_USES_FOR_GO * go),
+            kind=self.kind,
+            method=METHOD,
+            uses=(*_USES, "annotations", "terms") if go else _USES,
             parameters={"candidates": candidates, "go": go},
             seed=seed,
-            network=network,
+            network=snapshot.network,
         )
-
-    def repeat(self, run: Run) -> Run:
-        return self.score(run.selection, seed=run.seed or 0, **run.parameters)
 
     def evaluate(
         self, selection: Selection | None = None, share: float = 0.1, go: bool = True, seed: int = 0
@@ -103,158 +100,137 @@ class Interactions:
         """Hold out a share of the edges, and measure how well they are told from degree-matched non-edges."""
         from kb.interactions.evaluation import evaluate
 
-        return evaluate(self._features(self._settle(selection), go), share, seed, self.kb.progress)
+        snapshot = self._snapshot(selection)
+        return replace(evaluate(self._features(snapshot, go), share, seed, self.store.progress), notes=snapshot.notes)
 
-    def pair(self, a: str | int, b: str | int, taxon: str | int | None = None) -> PairReport:
-        """All that is known about two proteins, whether or not they interact and whether or not a run has scored them.
+    def pair(self, a: str | int, b: str | int, taxon: Taxon = None) -> PairReport:
+        """All that is known about two proteins, whether or not they interact or have been scored."""
+        return self.store.consistent(lambda: self._pair(*self._ends(str(a), str(b), taxon)))
 
-        The first call on an organism pulls its network and annotations; further calls reuse them.
-        """
-        return self.kb.store.consistent(lambda: self._pair(*self._ends(str(a), str(b), taxon)))
-
-    def prepare(self, taxon: str | int | None = None) -> None:
+    def prepare(self, taxon: Taxon = None) -> None:
         """Do ahead of time the work of the first `pair` on an organism."""
-        self._judge(pull.settle(self.kb.store, Selection(taxon=taxon)))
-
-    def newest(self, taxon: str | int | None = None) -> Run | None:
-        return self.kb.store.catalog().newest_run(KIND, parse_taxon(taxon))
+        self._judge(Snapshot(self.store, Selection(taxon=taxon)))
 
     def model(self, run: Run | str | None = None) -> Model:
-        return Model.from_dict(self._run(run).summary["model"])
+        return Model.from_dict(self.run(run).summary["model"])
 
     def confidences(self, run: Run | str | None = None) -> pd.DataFrame:
         """a, b, name_a, name_b and confidence of the known pairs, the most confident first."""
-        names = pull.proteins(self.kb.store)["name"]
-        table = evidence.confidences(self.kb.store, self._run(run).id)
+        chosen, names = self.run(run), Snapshot.of(self.store).proteins["name"]
+        table = pull.unfolded(self.store.rows("interactions.known", run=chosen.id), "a", "b", "confidence")
         table.insert(2, "name_a", mapped(table["a"], names))
         table.insert(3, "name_b", mapped(table["b"], names))
-        return table.sort_values(["confidence", "a", "b"], ascending=[False, True, True], ignore_index=True)
+        table = table.sort_values(["confidence", "a", "b"], ascending=[False, True, True], ignore_index=True)
+        return noted(table, chosen.notes)
 
     def predicted(self, run: Run | str | None = None) -> pd.DataFrame:
         """a, b, name_a, name_b, probability, confidence and main reason of the new pairs, the most probable first."""
-        return self.kb.store.frame("interactions.predicted", run=self._run(run).id)
+        return noted(self.store.frame("interactions.predicted", run=self.run(run).id), self.run(run).notes)
 
-    def scores(self, run: Run | str | None = None) -> pd.DataFrame:
+    def table(self, run: Run | str | None = None) -> pd.DataFrame:
         """The known pairs and then the new ones in one table, told apart by `predicted`."""
         known, new = self.confidences(run).assign(predicted=False), self.predicted(run).assign(predicted=True)
         return pd.concat([known, new.astype({"confidence": float, "probability": float})], ignore_index=True)
 
-    def of(self, identifier: str | int, taxon: str | int | None = None) -> pd.DataFrame:
-        """A protein's scored partners and then its predicted ones, in its organism's newest run, if any."""
-        protein = self.kb.protein(identifier, taxon)
-        run = self.kb.store.catalog().newest_run(KIND, protein.taxon or 0, or_mixed=True)
-        return self.kb.store.frame("interactions.of_protein", id=protein.id, run=run.id if run else None)
+    def of(self, identifier: str | int, taxon: Taxon = None) -> pd.DataFrame:
+        """A protein's scored partners and then its predicted ones, in its organism's current run, if any."""
+        protein = search.one_protein(self.store, identifier, taxon)
+        run = self.store.catalog().current(self.kind, protein.taxon or 0)
+        table = self.store.frame("interactions.of_protein", id=protein.id, run=run and run.id)
+        return noted(table, search.remarks(protein), run.caveats if run else ())
 
-    def circularity(self, run: Run) -> str:
-        """The warning due when a run is judged against GO, if its network was weighted by confidences that used GO."""
-        if run.selection.weights != "confidence":
-            return ""
-        earlier = [other for other in self.kb.runs(KIND) if other.taxon == run.taxon and other.number < run.number]
-        if earlier and not run.stale and not set(ASPECTS) & set(earlier[-1].summary["features"]):
-            return ""
-        return (
-            f"{run.id} was weighted by confidences that use GO, so judging it against GO is circular; "
-            "`ppikb score-interactions --no-go` gives weights that are free of it."
-        )
-
-    def _ends(self, a: str, b: str, taxon: str | int | None) -> tuple[Protein, Protein]:
+    def _ends(self, a: str, b: str, taxon: Taxon) -> tuple[Protein, Protein]:
         """A name that several organisms use is taken in the organism of the other, if that one is clear."""
-        found = search.candidates(self.kb.store, [a, b], parse_taxon(taxon))
+        found = search.candidates(self.store, [a, b], parse_taxon(taxon))
         clear = [proteins[0].taxon or 0 for proteins in found if len(proteins) == 1]
         if len(clear) == 1 and any(len(own) > 1 and clear[0] in {p.taxon for p in own} for own in found):
             taxon = clear[0]
-        return self.kb.protein(a, taxon), self.kb.protein(b, taxon)
+        return search.one_protein(self.store, a, taxon), search.one_protein(self.store, b, taxon)
 
     def _pair(self, a: Protein, b: Protein) -> PairReport:
-        store = self.kb.store
-        everything = Selection(taxon=(a.taxon or 0) if a.taxon == b.taxon else ALL_ORGANISMS)
-        (run, features, model), notes = self._judge(everything), []
-        if run and run.selection != everything:
+        store = self.store
+        snapshot = Snapshot.of(store, (a.taxon or 0) if a.taxon == b.taxon else ALL_ORGANISMS)
+        (run, features, model), complex_run = self._judge(snapshot), snapshot.current("complexes")
+        notes = [*search.remarks(a, b), *(complex_run.caveats if complex_run else ())]
+        if run and run.selection != snapshot.selection:
             notes.append(f"The features are those of the network that {run.id} scored: {run.selection}.")
-        if isinstance(model, KbError):
+        if isinstance(model, str):
             notes.append(f"There is no confidence: {model}.")
         if a == b:
             notes.append("A protein with itself has its evidence as a homodimer, but no features or confidence.")
         used = model if isinstance(model, Model) and a != b else None
         confidence, table = explanation.explain(features, used, a.id, b.id)
 
-        network, pair = self._network(everything, or_empty=True), {"a": a.id, "b": b.id}
+        network, pair = snapshot.network_or_empty, {"a": a.id, "b": b.id}
         records = pd.DataFrame([row["record"] for row in store.rows("interactions.evidence", **pair)])
+        records = records.reindex(columns=[*_FIRST_COLUMNS, *sorted(set(records) - set(_FIRST_COLUMNS))])
         predicted = store.rows("interactions.probability", **pair, run=run.id) if run and records.empty else []
         if records.empty and used:
             notes.append(
                 "The confidence is what a report of this pair would deserve; most unreported pairs do not interact."
             )
-        complex_runs = [other.id for other in store.catalog().newest_runs("complexes")]
         shared = explanation.shared_partners(network, a.id, b.id)
         return PairReport(
             a,
             b,
-            evidence=records.reindex(columns=[*_FIRST_COLUMNS, *sorted(set(records) - set(_FIRST_COLUMNS))]),
+            evidence=records,
             confidence=confidence,
             baseline=used.baseline if used else None,
             features=table if a != b else table.head(0),
             probability=predicted[0]["probability"] if predicted else None,
             path=self._named(explanation.shortest_path(network, a.id, b.id)),
             shared_partners=self._named(shared if a != b else shared.head(0)),
-            shared_complexes=store.frame("interactions.shared_complexes", **pair, runs=complex_runs),
+            shared_complexes=store.frame("interactions.shared_complexes", **pair, run=complex_run and complex_run.id),
             run=run.id if run and used else None,
             notes=notes,
         )
 
-    def _judge(self, selection: Selection) -> tuple[Run | None, PairFeatures, Model | KbError]:
-        """The newest run's model if it is current, else the one that a run would store now, or why there is none."""
-        run = self.newest(selection.taxon)
-        if run and not run.stale and not run.selection.around:
-            return run, self._features(run.selection, run.parameters["go"]), self.model(run)
-        features = self._features(selection, go=True)
+    def _judge(self, snapshot: Snapshot) -> tuple[Run | None, PairFeatures, Model | str]:
+        """The current run's model if it is up to date, else the one that a run would store, or why there is none."""
+        run = snapshot.current(self.kind)
+        if run and not run.outdated and not run.selection.around:
+            return run, self._features(Snapshot(self.store, run.selection), run.parameters["go"]), self.model(run)
+        features = self._features(snapshot, go=True)
 
-        def fit() -> Model | KbError:
+        def fit() -> Model | str:
             from kb.interactions.training import train
 
             try:
                 return train(features)
             except KbError as error:
-                return error
+                return str(error)
 
-        return None, features, self.kb.store.remember(("pair model", selection), fit)
+        return None, features, self.store.keep(("pair model", snapshot.selection), fit)
 
-    def _features(self, selection: Selection, go: bool) -> PairFeatures:
-        store, taxon = self.kb.store, selection.taxon or 0
-
+    def _features(self, snapshot: Snapshot, go: bool) -> PairFeatures:
         def read() -> PairFeatures:
-            store.progress("Pulling the evidence for pairs", None)
-            has_structures = store.catalog().holding("structure_proteins", taxon)
-            found = Evidence(
-                self._network(selection, or_empty=True),
-                pull.annotations(store, taxon) if go else None,
-                pull.sets(store, "domain", taxon),
-                self.kb.structures.protein_similarities(taxon, scaled=True) if has_structures else None,
-                evidence.records(store, selection),
-            )
-            return PairFeatures(found)
+            from kb.api.structures import Structures
 
-        return store.remember(("pair features", selection, go), read)
+            self.store.progress("Pulling the evidence for pairs", None)
+            structures = Structures(self.store).protein_similarities(snapshot.taxon, scaled=True)
+            annotations = snapshot.annotations if go else None
+            network, domains = snapshot.network_or_empty, snapshot.sets("domain")
+            return PairFeatures(PairEvidence(network, annotations, domains, structures, self._records(snapshot)))
 
-    def _network(self, selection: Selection, or_empty: bool = False) -> Network:
-        store = self.kb.store
-        try:
-            return store.remember(("network", selection), lambda: pull.network(store, selection))
-        except KbError as error:
-            if or_empty and type(error) is KbError:  # nothing matches
-                return Network.from_edges([], [])
-            raise
+        return self.store.keep(("pair features", snapshot.selection, go), read)
 
-    def _settle(self, selection: Selection | None) -> Selection:
-        selection = pull.settle(self.kb.store, selection)
-        if selection.weights != "loaded":
+    def _records(self, snapshot: Snapshot) -> pd.DataFrame | None:
+        """a, b, sources and coexpression, for the pairs of the selected datasets that have more than a bare report."""
+        datasets = snapshot.catalog.used_datasets(snapshot.selection, ["interactions"])
+        detailed = any({"publications", "coexpression"} & set(dataset.tables["interactions"]) for dataset in datasets)
+        if len(datasets) < 2 and not detailed:
+            return None
+        names = [dataset.name for dataset in datasets]
+        rows = self.store.rows("interactions.records", taxon=snapshot.taxon, datasets=names, detailed=detailed)
+        return pull.unfolded(rows, "a", "b", "sources", "coexpression")
+
+    def _snapshot(self, selection: Selection | None) -> Snapshot:
+        snapshot = Snapshot(self.store, selection)
+        if snapshot.selection.weights != "loaded":
             raise KbError("confidences are worked out from the loaded weights, not from earlier confidences")
-        self._network(selection)  # an empty selection is refused in the usual words
-        return selection
-
-    def _run(self, run: Run | str | None) -> Run:
-        return run_of_kind(self.kb.store.catalog(), KIND, run)
+        _ = snapshot.network  # an empty selection is refused in the usual words
+        return snapshot
 
     def _named(self, table: pd.DataFrame) -> pd.DataFrame:
-        table.insert(1, "name", table["protein"].map(pull.proteins(self.kb.store, table["protein"])["name"]))
+        table.insert(1, "name", table["protein"].map(pull.proteins(self.store, table["protein"])["name"]))
         return table

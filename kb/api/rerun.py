@@ -1,25 +1,25 @@
 """Repeating the runs whose inputs have changed."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
+from kb.api.area import PredictingArea
 from kb.errors import KbError
-from kb.graph.catalog import Run
+from kb.graph.entries import Run
+from kb.store.store import Store
 
-if TYPE_CHECKING:
-    from kb.knowledge_base import KnowledgeBase
-
-# Each kind can be an input of the later ones, and of all other kinds.
-_FIRST = ("structures", "interactions")
+# Each kind can be an input of the later ones.
+ORDER = ("structures", "interactions", "complexes", "functions", "centrality")
 
 
-def rerun_stale(kb: "KnowledgeBase") -> list[tuple[Run, Run | KbError]]:
+def rerun_stale(store: Store, area_of: Callable[[str], PredictingArea]) -> list[tuple[Run, Run | KbError]]:
     outcomes: list[tuple[Run, Run | KbError]] = []
-    for run in sorted(kb.runs(), key=lambda run: [*_FIRST, run.kind].index(run.kind)):
-        catalog = kb.store.catalog()  # anew each time: new confidences make stale the runs that weigh by them
-        if run.id in catalog.runs and catalog.runs[run.id].stale and not catalog.is_repeated(run):
-            kb.progress(f"Repeating {run.id}", None)
-            try:
-                outcomes.append((run, getattr(kb, run.kind).repeat(run)))
-            except KbError as error:
-                outcomes.append((run, error))
+    for kind in ORDER:
+        for run_id in [run.id for run in store.catalog().runs.values() if run.kind == kind]:
+            run = store.catalog().runs.get(run_id)  # anew each time, as each repeat can change how the others stand
+            if run and run.stale:
+                store.progress(f"Repeating {run.id}", None)
+                try:
+                    outcomes.append((run, area_of(kind).repeat(run)))
+                except KbError as error:
+                    outcomes.append((run, error))
     return outcomes

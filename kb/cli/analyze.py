@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from kb.cli import options
-from kb.cli.output import note, print_json, print_table, say
-from kb.wording import first_few
+from kb.cli.output import note, print_json, print_table, say, show_notes
+from kb.core.wording import first_few
+from kb.output.files import format_of
 
 commands = typer.Typer()
 
@@ -27,20 +28,19 @@ def analyze(
         str | None,
         typer.Option(help="The protein that pulled the hits down; in a table of several baits, the one to take."),
     ] = None,
+    background: options.Background = None,
     seed: options.Seed = 0,
     reading: Annotated[dict, options.READING.only("id_column", "value", "where", "max_bfdr", "correct", "sheet")],
     selection: options.WholeNetwork,
     as_json: options.Json = False,
 ) -> None:
     """Report on a hit list: its network, complexes, enrichment and predicted functions. Stores nothing."""
-    from kb.loaders.options import ReadOptions
-    from kb.report.analysis import extension_of
-
+    analysis = options.open_kb(context).analyze(
+        hits, selection=selection, bait=bait, seed=seed, background=background, **reading
+    )
     for file in output or ():
-        extension_of(file)
-    analysis = options.open_kb(context).analyze(hits, ReadOptions(**reading), selection, bait, seed)
-    for remark in analysis.notes:
-        note(remark)
+        format_of(file, analysis.formats())  # before any is written
+    show_notes(analysis)
     for file in output or ():
         analysis.save(file)
         note(f"Wrote {file}")

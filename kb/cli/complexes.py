@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kb.cli import options
-from kb.cli.output import note, print_json, print_table, report, say, show_progress
+from kb.cli.output import note, print_json, print_table, report, say, show_notes, show_progress
 from kb.complexes.methods import DEFAULT_METHOD, METHODS, method_named
+from kb.core.selection import Selection
+from kb.core.wording import counted, first_few
 from kb.errors import KbError
-from kb.selection import Selection
-from kb.wording import counted, first_few
+from kb.output.files import make_folder, save, write_bytes
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from kb.complexes.comparison import Comparison
+    from kb import Comparison
 
 commands, evaluations = typer.Typer(), typer.Typer()
 
@@ -60,45 +61,32 @@ def complexes(
 ) -> None:
     """Predict protein complexes, name them, and mark them as known, extended or novel."""
     chosen = method_named(method)
-    settings = chosen.settings(_parameters(param or []) | ({} if inflation is None else {"inflation": inflation}))
-    from kb.api.complexes_files import Files, write_complexes
+    settings = chosen.settings(
+        options.assignments(param or []) | ({} if inflation is None else {"inflation": inflation})
+    )
+    from kb.output.exchange import complex_formats
 
     if network_file is None:
         if reading or reference or go:
             raise KbError("options for reading files need a NETWORK_FILE; the knowledge base uses what is loaded")
         area = options.open_kb(context).complexes
         made = area.run(run) if run else area.predict(method, selection, seed, **settings)
-        table = area.table(made)
-        if output:
-            write_complexes(output, table["written_as"].map(sorted).tolist(), table)
-        _show(table, made.summary, f"Run {made.id} ({made.selection})", as_json, output)
-        for caution in filter(None, [*made.caveats(), area.caution(made)]):
-            note(caution)
-        return
+        table, summary, title = area.table(made), made.summary, f"Run {made.id} ({made.selection})"
+        members = table["written_as"].map(sorted)
+        show_notes(made)
+    else:
+        _refuse_database_options(selection, run=run)
+        from kb import ReadOptions
+        from kb.api.files import Files, predict_complexes
 
-    _refuse_database_options(selection, run=run)
-    from kb.complexes.description import describe, renamed
-    from kb.loaders.options import ReadOptions
-
-    read = ReadOptions(taxon=selection.taxon, **reading)
-    files = Files(
-        network_file, [reference], go or (), read, show_progress, selection=selection, network_has_options=True
-    )
-    network = files.network
-    assert network is not None
-    annotations, curated = files.annotations, files.reference(reference)
-    sets = chosen(network, settings, seed, show_progress)
-    described = describe(sets, network, annotations, curated)
-    rows = renamed(described.table, files.symbols)
+        read = ReadOptions(taxon=selection.taxon, **reading)
+        files = Files(network_file, [reference], go or (), read, selection=selection, network_has_options=True)
+        found = predict_complexes(files, method, settings, seed, reference, show_progress)
+        table, summary, title, members = found.table, found.summary, chosen.name, found.table["members"]
+        show_notes(found)
     if output:
-        write_complexes(output, sets.members, rows)
-    _show(rows, described.summary, chosen.name, as_json, output)
-
-
-def _parameters(assignments: list[str]) -> dict[str, Any]:
-    if malformed := [text for text in assignments if "=" not in text]:
-        raise KbError(f"--param takes NAME=VALUE, not {malformed[0]!r}")
-    return {name.strip(): value for name, _, value in (text.partition("=") for text in assignments)}
+        save(complex_formats(table, members.tolist()), output, otherwise="txt")
+    _show(table, summary, title, as_json, output)
 
 
 def _refuse_database_options(selection: Selection, **others: object) -> None:
@@ -146,9 +134,7 @@ def enrich(
     context: typer.Context,
     *,
     sets: Annotated[str, typer.Argument(help="A list or table of proteins, lists side by side, sets, or a run.")],
-    background: Annotated[
-        str | None, typer.Option(help="A file of proteins, or 'annotated'; by default the network's proteins.")
-    ] = None,
+    background: options.Background = None,
     fdr: Annotated[float, typer.Option(help="The highest false discovery rate to report.")] = 0.05,
     every: Annotated[bool, typer.Option("--all", help="Every term, not one of each group.")] = False,
     selection: options.WholeNetwork,
@@ -161,14 +147,14 @@ def enrich(
     output: options.Output = None,
 ) -> None:
     """Find the GO terms that sets of proteins are enriched for."""
-    from kb.loaders.options import ReadOptions
+    from kb import ReadOptions
 
     if go:
-        from kb.api.complexes_enrichment import enrich_files
+        from kb.api.files import enrich_files
 
         _refuse_database_options(selection)
         read = ReadOptions(taxon=selection.taxon, **reading)
-        found = enrich_files(sets, go, network, background, fdr, every, read, selection, show_progress)
+        found = enrich_files(sets, go, network, background, fdr, every, read, selection)
     elif network:
         raise KbError("--network goes with --go; the knowledge base has its own, which --dataset narrows")
     else:
@@ -176,14 +162,10 @@ def enrich(
             sets, selection, background, fdr, every, ReadOptions(**reading)
         )
 
+    show_notes(found)
     tell = note if as_json or output else say
     enriched = f"{found.terms['set'].nunique():,} of {len(found.sets):,} sets are enriched at FDR {fdr:g}"
-    tell(f"{enriched}; background: {found.background} ({found.background_size:,}); {found.terms_tested:,} terms tested")
-    if found.outside:
-        examples = first_few(found.outside, MEMBERS_SHOWN)
-        tell(f"Members left out as not in the background: {len(found.outside):,} ({examples})")
-    if found.caution:
-        note(found.caution)
+    tell(f"{enriched}; background: {found.background}; {found.terms_tested:,} terms tested")
     if as_json or output:
         report(found.terms, as_json, output)
     elif len(found.terms):
@@ -196,7 +178,7 @@ def evaluate(
     context: typer.Context,
     *,
     predictions: Annotated[
-        list[str] | None, typer.Argument(help="Runs, or files of clusters; by default each method's newest run.")
+        list[str] | None, typer.Argument(help="Runs, or files of clusters; by default each method's best run.")
     ] = None,
     reference: Annotated[
         str | None, typer.Option(help="A file or a dataset; by default the loaded complexes, else GO's complex terms.")
@@ -218,16 +200,16 @@ def evaluate(
     output: options.Output = None,
 ) -> None:
     """Score predicted complexes against curated ones, side by side."""
-    from kb.api.complexes_files import Files, compare_files
-    from kb.loaders.options import ReadOptions
+    from kb import ReadOptions
+    from kb.api.files import Files, compare_files
 
     wanted, others = predictions or [], [reference, categories, essential]
     only_files = reference and wanted and all(Path(name).exists() for name in [*wanted, reference])
     if network or go or (only_files and not methods and selection == Selection(taxon=selection.taxon)):
         _refuse_database_options(selection)
         read = ReadOptions(taxon=selection.taxon)
-        files = Files(network, [*wanted, *others], go or (), read, show_progress, selection=selection)
-        comparison = compare_files(files, wanted, methods or (), reference, categories, essential, seed)
+        files = Files(network, [*wanted, *others], go or (), read, selection=selection)
+        comparison = compare_files(files, wanted, methods or (), reference, categories, essential, seed, show_progress)
     else:
         area = options.open_kb(context).complexes
         made = [
@@ -235,13 +217,12 @@ def evaluate(
         ]
         comparison = area.evaluate([*wanted, *made], reference, selection, categories, essential)
 
+    show_notes(comparison)
     rows = comparison.table(table)
     if table in ("scores", "matches") and comparison.reference:
         whole = comparison.predictions[0].network is None
         cut = "whole, as no --network was given" if whole else "cut down to the network's proteins"
         note(f"Reference: {comparison.reference.source}; {cut}")
-    for caution in comparison.cautions:
-        note(caution)
     if as_json or output:
         report(rows, as_json, output)
     elif table == "scores":
@@ -260,10 +241,9 @@ def _print_scores(scores: "pd.DataFrame") -> None:
 
 
 def _write_figures(comparison: "Comparison", folder: Path) -> None:
-    from kb.complexes.figures import pictures
-    from kb.files import make_folder, write_bytes
+    from kb import comparison_pictures
 
-    if not (drawn := pictures(comparison)):
+    if not (drawn := comparison_pictures(comparison)):
         raise KbError("there is nothing to draw without GO, --categories, --essential or an eemc run")
     make_folder(folder)
     for name, content in drawn.items():

@@ -37,7 +37,7 @@ def dashboard(
         url = address.url_of(host, listener.getsockname()[1])
 
         def announce() -> None:
-            say(f"The dashboard is at {url}{' (read-only)' * read_only}. Ctrl+C stops it.")
+            say(f"The dashboard is at {url}{' (read-only)' if read_only else ''}. Ctrl+C stops it.")
             sys.stdout.flush()
             if not read_only and not address.is_loopback(host):
                 note("warning: it has no login, so anyone who can reach it can load and delete data")

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kb.cli import options
-from kb.cli.output import note, print_json, report, say
+from kb.cli.output import note, print_json, report, say, show_notes
 from kb.errors import KbError
 
 if TYPE_CHECKING:
+    from kb import KnowledgeBase
     from kb.api.datasets import LoadReport
-    from kb.knowledge_base import KnowledgeBase
 
 commands = typer.Typer()
 
@@ -38,23 +38,26 @@ def load(
     if as_run is not None:
         _load_as_run(kb, files, as_run, taxon, as_json)
         return
-    print_load_reports(kb.load(*files, name=name, replace=replace, force=force, taxon=taxon, **reading), as_json)
-    note_stale_runs(kb)
+    reports = kb.load(*files, name=name, replace=replace, force=force, taxon=taxon, **reading)
+    _print_load_reports(reports, as_json)
+    for text in (text for loaded in reports for text in loaded.stale):
+        note(text)
 
 
 def _load_as_run(kb: "KnowledgeBase", files: list[Path], name: str, taxon: str | None, as_json: bool) -> None:
-    from kb.selection import Selection
+    from kb.core.selection import Selection
 
     if len(files) > 1:
         raise KbError("--as-run takes one file of clusters")
     run = kb.complexes.import_run(files[0], name, Selection(taxon=taxon))
+    show_notes(run)
     if as_json:
         print_json({"id": run.id} | run.summary)
     else:
         say(f"Stored {files[0]} as the run {run.id}: {_summary_text(run.summary)}")
 
 
-def print_load_reports(reports: Sequence["LoadReport"], as_json: bool = False) -> None:
+def _print_load_reports(reports: Sequence["LoadReport"], as_json: bool = False) -> None:
     if as_json:
         print_json([loaded.dataset.describe() | {"outcome": loaded.outcome} for loaded in reports])
         for cost in (cost for loaded in reports for cost in loaded.costs):
@@ -69,11 +72,6 @@ def print_load_reports(reports: Sequence["LoadReport"], as_json: bool = False) -
             say(f"  To list the aliases: {listing} --aliases. To change one, load with --replace --correct NAME=ID")
 
 
-def note_stale_runs(kb: "KnowledgeBase") -> None:
-    if stale := [run.id for run in kb.store.catalog().newest_runs() if run.stale]:
-        note(f"The inputs of {', '.join(stale)} have changed; `ppikb runs --rerun` repeats them.")
-
-
 @commands.command()
 def datasets(
     context: typer.Context,
@@ -86,7 +84,7 @@ def datasets(
     """List what is loaded, and from where."""
     import pandas as pd
 
-    from kb.organisms import organism_label
+    from kb.core.organisms import organism_label
 
     kb = options.open_kb(context)
     if skipped or aliases:
@@ -94,7 +92,7 @@ def datasets(
             raise KbError("give the name of a dataset, and either --skipped or --aliases")
         report(kb.skipped_rows(name) if skipped else kb.alias_matches(name), as_json, output)
         return
-    chosen = kb.datasets() if name is None else [kb.store.catalog().dataset(name)]
+    chosen = kb.datasets() if name is None else [kb.catalog().dataset(name)]
     table = pd.DataFrame([dataset.describe() for dataset in chosen])
     if as_json or output:
         report(table, as_json, output)
@@ -129,10 +127,6 @@ def runs(
     if as_json or output:
         report(table, as_json, output)
     elif len(table):
-        table["state"] = [
-            "current" if not run.stale else "superseded" if kb.store.catalog().is_repeated(run) else "stale"
-            for run in kb.runs()
-        ]
         table["result"] = table["summary"].map(_summary_text)
         report(table[["id", "kind", "state", "time", "selection", "result"]])
     else:
@@ -152,4 +146,5 @@ def drop(context: typer.Context, names: Annotated[list[str], typer.Argument(help
     kb = options.open_kb(context)
     for entry in kb.drop(*names):
         say(f"Dropped the {entry.owner_property} {entry.name}")
-    note_stale_runs(kb)
+    for text in kb.catalog().stale_notes:
+        note(text)

@@ -11,9 +11,9 @@ from kb.cli import options
 from kb.cli.output import print_json, say
 
 if TYPE_CHECKING:
-    from kb.knowledge_base import KnowledgeBase
+    from kb import KnowledgeBase
 
-commands = typer.Typer(no_args_is_help=True, help="Start, stop, back up or restore the private Neo4j.")
+commands = typer.Typer()
 
 
 @commands.command()
@@ -97,8 +97,7 @@ def _print_status(kb: "KnowledgeBase", as_json: bool) -> None:
 
 def _print_own_server(kb: "KnowledgeBase", as_json: bool) -> None:
     assert kb.connection
-    with kb.store.database.session():  # fails with the cause if the server cannot be used, and writes nothing
-        pass
+    kb.check_connection()
     uri, user, database = kb.connection.uri, kb.connection.user, kb.connection.database
     if as_json:
         print_json({"running": True, "uri": uri, "user": user, "database": database})

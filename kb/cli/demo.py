@@ -8,7 +8,7 @@ import typer
 
 from kb.cli import options
 from kb.cli.output import print_json, print_table, say
-from kb.wording import first_few
+from kb.core.wording import first_few
 
 if TYPE_CHECKING:
     from kb.api.demo import DemoReport
@@ -40,9 +40,7 @@ def demo(
     as_json: options.Json = False,
 ) -> None:
     """Load the human starter set, predict its complexes and open the dashboard."""
-    from kb.api.demo import demo as run_demo
-
-    report = run_demo(options.open_kb(context), force)
+    report = options.open_kb(context).demo(force)
     if as_json:
         print_json({"datasets": [dataset.describe() for dataset in report.datasets], "run": report.run.describe()})
         return

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from kb.cli import options
-from kb.cli.output import note, say
+from kb.cli.output import note, say, show_notes
+from kb.core.selection import Selection
 from kb.errors import KbError
-from kb.selection import Selection
 
 commands = typer.Typer()
 
@@ -25,7 +25,8 @@ def export(
         ),
     ] = "network",
     run: Annotated[
-        str | None, typer.Option(help="The run, if not the newest. With network: exactly the network that it used.")
+        str | None,
+        typer.Option(help="The run, if not the current one. With network: exactly the network that it used."),
     ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="A .tsv, .csv, .json, .xlsx, .graphml, .gmt or .txt file.")
@@ -39,9 +40,9 @@ def export(
     selection: options.Network,
 ) -> None:
     """Write a network, complexes or predictions for Cytoscape, a spreadsheet or another tool."""
-    from kb.api.export_formats import format_of
+    from kb.api.export.formats import export_format
 
-    file_format = format_of(output, "json" if as_json else file_format)
+    file_format = export_format(output, "json" if as_json else file_format)
     if file_format == "xlsx" and not output:
         raise KbError("a workbook needs a file: add -o FILE.xlsx")
     if (run or what != "network") and selection != Selection(taxon=None if run else selection.taxon):
@@ -55,6 +56,7 @@ def export(
         content = exports.result(what, run, names, selection.taxon)
     else:
         content = exports.run_network(run, names) if run else exports.network(selection, names)
+    show_notes(content)
     if output:
         content.write(output, file_format)
         note(f"Wrote {content.title} ({len(content.table):,} rows) to {output}")

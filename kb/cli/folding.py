@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kb.cli import options
-from kb.cli.output import note, print_json, print_table, say
+from kb.cli.output import note, print_json, print_table, say, show_notes
 from kb.errors import KbError
 
 if TYPE_CHECKING:
-    from kb.api.folding import Analysis
+    from kb.api.folding import FoldingAnalysis
 
 commands = typer.Typer()
 
@@ -93,10 +93,8 @@ def folding(
     """Find the events of folding trajectories, and the pathway that they share."""
     if bool(trajectories) == (run is not None):
         raise KbError("give trajectory files to analyse, or --run to show a stored analysis (`ppikb runs` lists them)")
-    from kb.api.folding_files import write_analysis
-    from kb.folding.analysis import Settings
-    from kb.folding.fragments import named_ranges
-    from kb.loaders.trajectories import TrajectoryOptions
+    from kb import Settings, TrajectoryOptions, named_ranges
+    from kb.api.folding.files import write_analysis
 
     area = options.open_kb(context).folding
     if trajectories:
@@ -113,8 +111,7 @@ def folding(
     else:
         analysis = area.stored(run)
     maps = {"contact_maps": analysis.result.contacts(frame)} if frame else {}
-    for remark in analysis.result.notes:
-        note(remark)
+    show_notes(analysis)
     if as_json:
         print_json(analysis.to_dict() | maps)
     else:
@@ -123,13 +120,14 @@ def folding(
             say("\nContacts")
             print_table(maps["contact_maps"], indent="  ")
     if output:
-        note(f"Wrote {write_analysis(analysis, output, frame or [])} to {output}")
+        write_analysis(analysis, output, frame or [])
+        note(f"Wrote {output}")
     elif not as_json:
         again = f"`ppikb folding --run {analysis.run.id} -o FOLDER`" if analysis.run else "-o FOLDER"
         note(f"{again} writes all the tables and the timeline picture.")
 
 
-def _show(analysis: "Analysis") -> None:
+def _show(analysis: "FoldingAnalysis") -> None:
     result, pathway = analysis.result, analysis.result.pathway
     print_table(result.overview)
     say(f"The bit-patterns are of {len(result.types)} types.")

@@ -8,11 +8,11 @@ import typer
 from kb.cli import options
 from kb.cli.groups import Group
 from kb.cli.options import option
-from kb.cli.output import note, print_json, print_table, report, say
+from kb.cli.output import note, print_json, print_table, report, say, show_notes
 from kb.function.methods import BASELINES, DEFAULT_METHOD, METHODS
 
 if TYPE_CHECKING:
-    from kb.graph.catalog import Run
+    from kb import Run
 
 commands = typer.Typer()
 evaluations = typer.Typer()
@@ -63,8 +63,7 @@ def functions(
     table = area.table(made)
     if run:
         table = table[table["score"] >= keywords.get("min_score", 0)]
-    for caveat in made.caveats():
-        note(caveat)
+    show_notes(made)
     _describe(made, note if as_json or output else say)
     if as_json or output:
         report(table, as_json, output)
@@ -92,8 +91,7 @@ def evaluate(
     """Cross-validate function prediction: Fmax, AUPR, coverage, subset accuracy and calibration."""
     compared = [*(methods or [DEFAULT_METHOD]), *BASELINES]
     result = options.open_kb(context).functions.evaluate(compared, selection, seed, folds, shuffle, **keywords)
-    for remark in result.notes:
-        note(f"Note: {remark}.")
+    show_notes(result)
     if output:
         report(result.summary, output=output)
     if as_json:
@@ -118,5 +116,3 @@ def _describe(run: "Run", tell: Callable[[str], None]) -> None:
     tell(
         "Scores are probabilities." if summary["calibrated"] else "Scores rank predictions; they are not probabilities."
     )
-    for remark in summary["notes"]:
-        tell(f"Note: {remark}.")

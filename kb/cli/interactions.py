@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kb.cli import options
-from kb.cli.output import note, print_json, print_table, report, say
-from kb.wording import first_few
+from kb.cli.output import note, print_json, print_table, report, say, show_notes
+from kb.core.wording import first_few
 
 if TYPE_CHECKING:
     from kb.api.interactions import PairReport
@@ -34,13 +34,14 @@ def score_interactions(
     """Give each interaction a confidence, and predict new ones."""
     kb = options.open_kb(context)
     run = kb.interactions.score(selection, candidates, not no_go, seed)
+    show_notes(run)
     if output:
-        report(kb.interactions.scores(run), output=output)
+        report(kb.interactions.table(run), output=output)
     predicted = kb.interactions.predicted(run)
     if as_json:
         print_json(run.describe() | {"predicted_interactions": predicted})
         return
-    from kb.interactions.features import LABELS
+    from kb.api.interactions import LABELS
 
     summary = run.summary
     say(f"{run.id}: scored {summary['scored']:,} interactions ({run.selection})")
@@ -48,7 +49,7 @@ def score_interactions(
     curves = kb.interactions.model(run).curves
     for name, curve in sorted(curves.items(), key=lambda item: -item[1].log_odds[-1]):
         say(f"  {curve.log_odds[-1]:+5.1f}  {LABELS[name]}")
-    say(f"\n{len(predicted):,} predicted interactions" + ", the most probable first:" * bool(len(predicted)))
+    say(f"\n{len(predicted):,} predicted interactions")
     if len(predicted):
         print_table(predicted.drop(columns=["a", "b"]), _SHOWN, "  ")
     note("`ppikb pair A B` explains a pair; `ppikb complexes --weights confidence` clusters by these confidences.")
@@ -65,6 +66,7 @@ def pair(
 ) -> None:
     """Evidence, confidence with its reasons, and the shortest path for any two proteins."""
     found = options.open_kb(context).interactions.pair(a, b, taxon)
+    show_notes(found)
     if output:
         report(found.features, output=output)
     if as_json:
@@ -97,8 +99,6 @@ def _print_pair(found: "PairReport") -> None:
     for title, table in (("Shared partners", found.shared_partners), ("Shared complexes", found.shared_complexes)):
         if len(table):
             say(f"{title} ({len(table):,}): {first_few(table['name'].fillna('unnamed'), _SHOWN)}")
-    for remark in found.notes:
-        say(remark)
 
 
 @evaluations.command("interactions")
@@ -114,6 +114,7 @@ def evaluate_interactions(
 ) -> None:
     """How well the confidence and each feature tell held-out edges from degree-matched non-edges."""
     result = options.open_kb(context).interactions.evaluate(selection, hold_out, not no_go, seed)
+    show_notes(result)
     if output:
         report(result.scores, output=output)
     if as_json:

@@ -6,21 +6,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kb.cli import options
-from kb.cli.output import note, print_json, print_table, report, say
+from kb.cli.output import note, print_json, print_table, report, say, show_notes
+from kb.core.organisms import organism_label
+from kb.core.wording import first_few
 from kb.errors import InputError, KbError, NotFoundError
-from kb.selection import ALL_ORGANISMS
-from kb.wording import first_few
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from kb.api.lookup import ProteinReport
-    from kb.knowledge_base import KnowledgeBase
 
 commands = typer.Typer()
 
 SHOWN = 25
-_SHOWN_RUNS = ("complexes", "functions")
 _FILE_SUFFIXES = (".txt", ".tsv", ".csv", ".xlsx", ".gz")
 
 
@@ -39,7 +37,7 @@ def lookup(
     kb = options.open_kb(context)
     file = Path(identifiers[0])
     if len(identifiers) == 1 and _is_file(file):
-        _tabulate(_identify_file(kb, file, taxon, reading), as_json, output)
+        _tabulate(kb.identify_file(file, taxon, **reading), as_json, output)
         return
     if reading:
         raise KbError(f"--{next(iter(reading)).replace('_', '-')} is for a file of identifiers")
@@ -56,19 +54,12 @@ def lookup(
     if as_json and reports:
         print_json([protein.to_dict() for protein in reports])
     for position, protein in enumerate(() if as_json else reports):
-        say("\n" * bool(position) + _heading(protein))
+        say(f"\n{_heading(protein)}" if position else _heading(protein))
         _print_sections(protein, None if everything else SHOWN)
-    if not as_json:
-        _note_runs(kb, {protein.taxon or 0 for protein in reports})
+    for text in dict.fromkeys(text for protein in reports for text in protein.notes):
+        note(text)
     if missing:
         raise NotFoundError("\n".join(missing))
-
-
-def _note_runs(kb: "KnowledgeBase", taxa: set[int]) -> None:
-    for run in kb.store.catalog().newest_runs():
-        if run.kind in _SHOWN_RUNS and taxa and run.taxon in {*taxa, ALL_ORGANISMS}:
-            for caveat in run.caveats(unasked=True):
-                note(caveat)
 
 
 def _is_file(path: Path) -> bool:
@@ -82,32 +73,14 @@ def _is_file(path: Path) -> bool:
     return False
 
 
-def _identify_file(kb: "KnowledgeBase", file: Path, taxon: str | None, reading: dict[str, Any]) -> "pd.DataFrame":
-    from kb.api.identify import remarks_on
-    from kb.loaders.hits import read_hits
-    from kb.loaders.options import ReadOptions
-
-    hits = read_hits(file, ReadOptions(**reading), kb.known_names)
-    for remark in remarks_on(hits):
-        note(remark)
-    return kb.identify(hits.table["identifier"], taxon, hits.table["candidates"])
-
-
 def _tabulate(table: "pd.DataFrame", as_json: bool, output: Path | None) -> None:
-    from kb.api.identify import remarks_on_matches
-
     columns = ["identifier", "status", "alias", "name", "id", "accession", "taxon", "description", "candidates"]
     report(table if as_json or output else table[columns].dropna(axis="columns", how="all"), as_json, output)
     note(f"{(table['status'] == 'matched').sum():,} of {len(table):,} identifiers matched")
-    for remark in remarks_on_matches(table, advice=False):
-        note(remark)
-    if names := table.loc[table["status"] == "unmatched", "identifier"].tolist():
-        note(f"{len(names):,} unmatched: {first_few(names, SHOWN)}")
+    show_notes(table)
 
 
 def _heading(protein: "ProteinReport") -> str:
-    from kb.organisms import organism_label
-
     ids = dict.fromkeys(name for name in (protein.accession, protein.id) if name and name != protein.name)
     lines = ["  ".join([protein.name, *ids, organism_label(protein.taxon)]), protein.description]
     if others := [alias for alias in protein.aliases if alias not in (protein.name, *ids)]:
@@ -121,7 +94,8 @@ def _print_sections(protein: "ProteinReport", limit: int | None) -> None:
 
         shown, total = rows[:limit], total or len(rows)
         if rows:
-            say(f"\n{title} ({total:,}" + f"; the first {len(shown)}, --all for the rest" * (len(shown) < total) + ")")
+            cut_short = f"; the first {len(shown)}, --all for the rest" if len(shown) < total else ""
+            say(f"\n{title} ({total:,}{cut_short})")
             print_table(pd.DataFrame(shown)[columns], indent="  ")
 
     section("Partners", protein.partners, ["name", "score", "shared_neighbours", "sources"], protein.partner_count)
@@ -144,8 +118,9 @@ def _print_sections(protein: "ProteinReport", limit: int | None) -> None:
 
 
 def _annotation(row: dict[str, Any]) -> dict[str, Any]:
-    remark = " (of an accession that several genes share)" * row["shared"]
-    return row | {"name": "NOT " * row["negated"] + row["name"], "evidence": ", ".join(row["evidence"]) + remark}
+    remark = " (of an accession that several genes share)" if row["shared"] else ""
+    name = f"NOT {row['name']}" if row["negated"] else row["name"]
+    return row | {"name": name, "evidence": ", ".join(row["evidence"]) + remark}
 
 
 def _few(names: list[str], limit: int | None) -> str:

@@ -8,15 +8,16 @@ from typing import Annotated
 
 import typer
 
-from kb import __version__
 from kb.cli import db
 from kb.cli.groups import expanded
+from kb.cli.help import PlainCommand, PlainGroup
 from kb.cli.options import check_outputs
 from kb.cli.output import note
 from kb.errors import KbError, ServerError
+from kb.version import __version__
 
-# Modules of kb.cli, in the order of the help. Each has `commands`, and may have `evaluations`.
-AREAS = (
+# Modules of kb.cli. Each has `commands`, and may have `evaluations`.
+AREAS: tuple[str, ...] = (
     "demo",
     "build",
     "datasets",
@@ -26,12 +27,8 @@ AREAS = (
     "functions",
     "interactions",
     "structures",
-    "folding",
-    "cypher",
-    "queries",
-    "export",
-    "dashboard",
 )
+AREAS += ("folding", "cypher", "queries", "export", "dashboard")
 
 
 def _print_version(wanted: bool) -> None:
@@ -62,21 +59,26 @@ def _global_options(
 
 def application() -> typer.Typer:
     app = typer.Typer(
+        cls=PlainGroup,
         callback=_global_options,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    evaluate = typer.Typer(no_args_is_help=True, help="Measure how good predictions are.")
-    for area in AREAS:
-        module = import_module(f"kb.cli.{area}")
-        for group, own in ((app, module.commands), (evaluate, getattr(module, "evaluations", typer.Typer()))):
-            for command in own.registered_commands:
-                assert command.callback
-                group.command(command.name)(expanded(command.callback, check_outputs))
+    evaluate = typer.Typer(cls=PlainGroup, no_args_is_help=True, help="Measure how good predictions are.")
+    server = typer.Typer(
+        cls=PlainGroup, no_args_is_help=True, help="Start, stop, back up or restore the private Neo4j."
+    )
+    parts = [(server, db.commands)]
+    for module in (import_module(f"kb.cli.{area}") for area in AREAS):
+        parts += [(app, module.commands), (evaluate, getattr(module, "evaluations", typer.Typer()))]
+    for group, own in parts:
+        for command in own.registered_commands:
+            assert command.callback
+            group.command(command.name, cls=PlainCommand)(expanded(command.callback, check_outputs))
     app.add_typer(evaluate, name="evaluate")
-    app.add_typer(db.commands, name="db")
+    app.add_typer(server, name="db")
     return app
 
 

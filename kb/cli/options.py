@@ -8,17 +8,21 @@ import typer
 
 from kb.cli.groups import Group
 from kb.cli.output import show_progress
-from kb.errors import InputError
-from kb.selection import Selection
+from kb.core.selection import Selection
+from kb.errors import InputError, KbError
 
 if TYPE_CHECKING:
-    from kb.knowledge_base import KnowledgeBase
+    from kb import KnowledgeBase
 
 Force = Annotated[bool, typer.Option("--force", help="Load even if rows of other datasets become unusable.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file: .tsv, .csv, .json or .xlsx.")]
 Seed = Annotated[int, typer.Option(min=0, help="Seed of the random numbers.")]
 Taxon = Annotated[str | None, typer.Option(help="Organism: an NCBI taxon, or a name such as yeast, human or mouse.")]
+Background = Annotated[
+    str | None,
+    typer.Option(help="A file of proteins, 'network' or 'annotated'. By default a whole table, else the network."),
+]
 
 
 def option(kind: Any, default: Any, text: str, panel: str | None, *names: str) -> tuple[Any, Any]:
@@ -61,7 +65,7 @@ READING = Group(
 
 def open_kb(context: typer.Context) -> "KnowledgeBase":
     """The knowledge base that --home or the environment names. It connects on first use."""
-    from kb.knowledge_base import KnowledgeBase
+    from kb import KnowledgeBase
 
     return context.with_resource(KnowledgeBase(context.find_root().params.get("home"), progress=show_progress))
 
@@ -77,3 +81,20 @@ def check_outputs(values: dict[str, Any]) -> None:
             raise InputError(output, "cannot be written: its folder does not exist")
         if output.is_file() and any(map(output.samefile, inputs)):
             raise InputError(output, "is an input of this command; write to another file")
+
+
+def assignments(items: list[str]) -> dict[str, str]:
+    """
+    >>> assignments(["term=DNA repair", "min-weight=0.5"])
+    {'term': 'DNA repair', 'min_weight': '0.5'}
+    """
+    values = {}
+    for item in items:
+        name, equals, value = item.partition("=")
+        name = name.strip().replace("-", "_")
+        if not equals or not name:
+            raise KbError(f"{item!r} is not key=value; put a value with spaces in quotes, as in term='DNA repair'")
+        if name in values:
+            raise KbError(f"{name} is given twice; separate several proteins with commas")
+        values[name] = value
+    return values

@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kb.wording import counted
+from kb.core.wording import counted
+from kb.output.files import save
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,6 +26,12 @@ def note(text: object) -> None:
     """A remark that is no part of the result."""
     _erase_progress()
     print(_printable(text), file=sys.stderr, flush=True)
+
+
+def show_notes(result: Any) -> None:
+    """The warnings of any result, or of a table."""
+    for text in result.attrs.get("notes", ()) if hasattr(result, "attrs") else result.notes:
+        note(text)
 
 
 class _ProgressLine:
@@ -60,7 +67,7 @@ def _printable(text: object) -> str:
 def print_json(value: Any) -> None:
     import pandas as pd
 
-    from kb.tables import table_parts, to_json
+    from kb.output.tables import table_parts, to_json
 
     _erase_progress()
     if isinstance(value, pd.DataFrame):
@@ -87,7 +94,7 @@ def print_table(table: "pd.DataFrame", limit: int | None = None, indent: str = "
 
 
 def _cell(value: Any) -> str:
-    from kb.tables import cell_text
+    from kb.output.tables import cell_text
 
     value = cell_text(value)
     if value is None or value != value:
@@ -101,10 +108,10 @@ def _cell(value: Any) -> str:
 
 def report(table: "pd.DataFrame", as_json: bool = False, output: Path | None = None, limit: int | None = None) -> None:
     """What `--json` and `-o` mean for a table; without either, its first `limit` rows are printed."""
-    from kb.tables import write_table
+    from kb.output.tables import table_formats
 
     if output:
-        write_table(table, output)
+        save(table_formats(table), output, otherwise="tsv")
         note(f"Wrote {counted(len(table), 'row')} to {output}")
     if as_json:
         print_json(table)

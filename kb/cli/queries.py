@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from kb import query_library
+from kb import Query
 from kb.cli import options
-from kb.cli.output import note, print_json, report, say
+from kb.cli.output import note, print_json, report, say, show_notes
 
 commands = typer.Typer()
 
@@ -24,30 +24,24 @@ def query(
     output: options.Output = None,
 ) -> None:
     """Answer a common question with a named query, such as `partners protein=TP53`."""
-    if name is None:
-        _list_queries(as_json)
-        return
-    chosen, given = (
-        query_library.named(name),
-        ({"taxon": taxon} if taxon else {}) | query_library.assignments(values or []),
-    )
-    if show and not given:
-        say(chosen.cypher.rstrip())
-        return
-    chosen.check(given)
     queries = options.open_kb(context).queries
+    if name is None:
+        _list_queries(queries.all(), as_json)
+        return
+    given = ({"taxon": taxon} if taxon else {}) | options.assignments(values or [])
     if show:
-        say(queries.text(name, **given).rstrip())
+        say((queries.text(name, **given) if given else queries.named(name).cypher).rstrip())
+        for text in queries.notes(name, **given) if given else ():
+            note(text)
         return
     answer = queries.run(name, **given)
     report(answer, as_json, output, None if "limit" in given else _ROWS_PRINTED)
     if answer.empty:
-        lacking = "curated complex" in chosen.question and not queries.kb.store.catalog().holding("complex")
-        note("Nothing in the knowledge base matches." + " No curated complexes are loaded." * lacking)
+        note("Nothing in the knowledge base matches.")
+    show_notes(answer)
 
 
-def _list_queries(as_json: bool) -> None:
-    queries = list(query_library.library().values())
+def _list_queries(queries: list[Query], as_json: bool) -> None:
     if as_json:
         print_json(queries)
         return
@@ -75,7 +69,6 @@ def centrality(
     check_measure(by)
     kb = options.open_kb(context)
     run = kb.centrality.compute(selection, samples, seed)
-    proteins, starts = run.summary["proteins"], run.summary["betweenness_samples"]
-    estimate = f"; betweenness is estimated from {starts:,} of them" * (starts < proteins)
-    note(f"{run.id}: {proteins:,} proteins ({run.selection}){estimate}")
+    note(f"{run.id}: {run.summary['proteins']:,} proteins ({run.selection})")
+    show_notes(run)
     report(kb.centrality.table(run, by), as_json, output, 20)

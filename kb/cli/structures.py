@@ -1,19 +1,17 @@
 """similarity, structure-classes and evaluate structures."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kb.cli import options
-from kb.cli.output import note, print_json, print_table, report, say
+from kb.cli.output import note, print_json, print_table, report, say, show_notes
 from kb.errors import KbError
+from kb.output.files import save
 from kb.structure.measures import COMPUTED, MEASURES
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from kb.structure.evaluation import StructureEvaluation
+    from kb import StructureEvaluation
 
 commands = typer.Typer()
 evaluations = typer.Typer()
@@ -46,6 +44,7 @@ def similarity(
     structures = options.open_kb(context).structures
     if like:
         similar = structures.similar(like, taxon, measure)
+        show_notes(similar)
         if similar.empty and structures.measures():
             note(f"No stored score links {like} to another chain: none of its structures is loaded, or none is alike.")
         elif similar.empty:
@@ -80,7 +79,8 @@ def structure_classes(
     """Group proteins by structure, name each class by its typical GO terms, and store the classes."""
     structures = options.open_kb(context).structures
     run = structures.classify(taxon, measure, threshold, k, seed)
-    classes, terms = structures.classes(run), structures.class_terms(run)
+    show_notes(run)
+    classes, terms = structures.table(run), structures.class_terms(run)
     measured = run.parameters["measure"]
     note(f"{len(classes):,} classes of {run.summary['proteins']:,} proteins by {measured} (run {run.id})")
     table = classes[["rank", "name", "size", "members"]]
@@ -114,9 +114,13 @@ def evaluate(
         sigma=sigma,
         seed=seed,
     )
-    tables = {name: getattr(result, name) for name in _TITLES}
+    show_notes(result)
+    tables = result.tables()
     if output:
-        _write_tables(tables, output)
+        from kb.output.tables import sheet_formats
+
+        save(sheet_formats(tables), output, otherwise="tsv")
+        note(f"Wrote {len(tables)} tables to {output}")
     if as_json:
         print_json(vars(result) | {"headline": result.headline})
         return
@@ -137,17 +141,3 @@ def _headline(result: "StructureEvaluation") -> str:
         for r in ("r1", "r2", "r3")
     )
     return f"{opening}:{''.join(rates)}" if best["covered"] else f"{opening}."
-
-
-def _write_tables(tables: dict[str, "pd.DataFrame"], output: Path) -> None:
-    """A sheet each in a workbook; in other formats one table, whose first column says which a row is from."""
-    import pandas as pd
-
-    from kb.files import write_bytes
-    from kb.tables import workbook_bytes
-
-    if output.suffix.lower() == ".xlsx":
-        write_bytes(workbook_bytes(tables), output)
-        note(f"Wrote {len(tables)} sheets to {output}")
-    else:
-        report(pd.concat(tables, names=["table"]).reset_index("table").reset_index(drop=True), output=output)

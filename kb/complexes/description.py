@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kb.annotations import Annotations
 from kb.complexes.fitted import FittedSets
 from kb.complexes.matching import STATUSES, Reference, match
+from kb.core.annotations import Annotations
+from kb.core.network import Network
+from kb.core.sets import ProteinSets
 from kb.enrichment import enrich
-from kb.network import Network
-from kb.sets import ProteinSets
 
 NAMING_MEMBERS = 3
 
@@ -65,8 +65,8 @@ def describe(
         row = slice(inside.indptr[position], inside.indptr[position + 1])
         weights = dict(zip(network.proteins[inside.indices[row]], inside.data[row].tolist(), strict=True))
         shown = sorted((-weights.get(protein, 0), (symbols or {}).get(protein, protein)) for protein in sets[position])
-        more = len(shown) - NAMING_MEMBERS
-        return ", ".join(symbol for _, symbol in shown[:NAMING_MEMBERS]) + f" and {more:,} more" * (more > 0)
+        first, more = ", ".join(symbol for _, symbol in shown[:NAMING_MEMBERS]), len(shown) - NAMING_MEMBERS
+        return f"{first} and {more:,} more" if more > 0 else first
 
     table["name"] = [name or named_by_members(position) for position, name in enumerate(table["name"])]
     table["members"] = pd.Series([list(proteins) for proteins in sets], dtype=object)
@@ -79,11 +79,3 @@ def _fit(sets: ProteinSets) -> dict[str, Any]:
         return {}
     fit: dict[str, Any] = {f"fitted_{name}": value for name, value in sets.fitted.items()} | {"fitness": sets.fitness}
     return fit if sets.curve is None else fit | {"fitness_curve": sets.curve["best"].tolist()}
-
-
-def renamed(table: pd.DataFrame, symbols: Mapping[str, str]) -> pd.DataFrame:
-    """The table with its lists of proteins under other names, sorted again."""
-    columns = table.columns.intersection(["members", "new_members", "missing_members", "proteins"])
-    return table.assign(
-        **{name: table[name].map(lambda ids: sorted(symbols.get(i, i) for i in ids)) for name in columns}
-    )

@@ -6,8 +6,8 @@ from math import sqrt
 import pandas as pd
 from scipy import sparse
 
+from kb.core.sets import ProteinSets
 from kb.errors import KbError
-from kb.sets import ProteinSets
 
 MIN_SIZE = 3
 MATCH = 0.25  # the overlap |A & B|^2 / (|A| |B|) from which two sets count as the same complex

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from kb.sets import ProteinSets
+from kb.core.sets import ProteinSets
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kb.annotations import Annotations
 from kb.complexes.evaluation import MATCH, comparable, overlaps
-from kb.sets import ProteinSets
+from kb.core.annotations import Annotations
+from kb.core.sets import ProteinSets
 
 STATUSES = ("known", "extended", "novel")
 # A GO term with more proteins than this, or with under this share of them annotated to it directly, is a class of
@@ -65,10 +65,10 @@ def match(predicted: ProteinSets, reference: ProteinSets, universe: Iterable[str
 
 def go_complexes(annotations: Annotations) -> Reference:
     """GO's protein-complex terms in place of curated complexes, deepest first."""
-    ontology, proteins = annotations.ontology, np.sort(annotations.table["protein"].unique().to_numpy(object))
+    ontology, proteins = annotations.ontology, annotations.propagated.proteins.to_numpy(object)
     terms = np.flatnonzero(ontology.is_complex)
     terms = terms[np.argsort(-ontology.depths[terms], kind="stable")]
-    members = annotations.matrix(proteins)[:, terms].T.tocsr()
+    members = annotations.propagated.matrix[:, terms].T.tocsr()
     sizes, direct = np.diff(members.indptr), annotations.matrix(proteins, propagate=False)[:, terms].sum(axis=0)
     kept = np.flatnonzero((sizes >= 2) & (sizes <= LARGEST_TERM) & (direct >= LEAST_DIRECT * sizes))
     sets = (proteins[members.indices[members.indptr[i] : members.indptr[i + 1]]] for i in kept)

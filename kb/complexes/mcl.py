@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from kb.complexes.prefetch import prefetch
+from kb.core.network import Network
+from kb.core.sets import ProteinSets
 from kb.errors import KbError
-from kb.network import Network
 from kb.parallel import parallel_map
-from kb.sets import ProteinSets
 
 # Pruning, as in mcl: drop entries under the cutoff and keep the largest 1,100; where that holds under 90% of the
 # column, keep the largest 1,400 instead. Ties are kept, up to a hard limit that bounds memory.

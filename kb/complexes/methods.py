@@ -8,17 +8,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from kb.core.method import NamedMethod, Parameter
+from kb.core.progress import Progress, silent
 from kb.errors import KbError
-from kb.method import NamedMethod, Parameter
-from kb.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from kb.network import Network
-    from kb.sets import ProteinSets
+    from kb.core.network import Network
+    from kb.core.sets import ProteinSets
 
 
 @dataclass(frozen=True)
-class Method(NamedMethod):
+class ComplexMethod(NamedMethod):
     seeded: bool = False
     needs_database: bool = False  # then the knowledge base runs it, and there is no file here
 
@@ -47,17 +47,19 @@ _EEMC = (
 METHODS = {
     method.name: method
     for method in (
-        Method("cohesion", "Overlapping, ranked complexes, with nothing to tune"),
-        Method("eemc", "Markov clusters, refined by filters that a genetic algorithm fits", _EEMC, seeded=True),
-        Method("stm", "Large, overlapping functional modules, by signal transduction", (_THRESHOLD,)),
-        Method("mcl", "Markov clustering into disjoint clusters", (_INFLATION,)),
-        Method("leiden", "Disjoint communities, by Graph Data Science", (_RESOLUTION,), True, needs_database=True),
+        ComplexMethod("cohesion", "Overlapping, ranked complexes, with nothing to tune"),
+        ComplexMethod("eemc", "Markov clusters, refined by filters that a genetic algorithm fits", _EEMC, seeded=True),
+        ComplexMethod("stm", "Large, overlapping functional modules, by signal transduction", (_THRESHOLD,)),
+        ComplexMethod("mcl", "Markov clustering into disjoint clusters", (_INFLATION,)),
+        ComplexMethod(
+            "leiden", "Disjoint communities, by Graph Data Science", (_RESOLUTION,), True, needs_database=True
+        ),
     )
 }
 DEFAULT_METHOD = "cohesion"
 
 
-def method_named(name: str) -> Method:
+def method_named(name: str) -> ComplexMethod:
     if found := METHODS.get(name.lower().replace("-", "")):
         return found
     raise KbError(f"{name!r} is not a method for complexes: choose from {', '.join(METHODS)}")

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from kb.core.progress import Progress, silent
 from kb.errors import KbError
 from kb.folding.contacts import close_pairs
 from kb.folding.events import default_hold, find_events
@@ -18,11 +19,10 @@ from kb.folding.pathway import agreement, consensus
 from kb.folding.pattern_types import MAX_TYPES, PatternTypes, type_names, type_patterns
 from kb.folding.patterns import FEATURES, Patterns, find_patterns
 from kb.folding.results import FoldingResult, Pathway, RunResult, Timeline
-from kb.folding.soaps import Candidates, Soaps, frequent_soaps
+from kb.folding.soaps import Soaps, TypeSets, frequent_soaps
 from kb.folding.summary import Members, Summary, coarse_maps, state_names, summarise
 from kb.folding.trajectory import Trajectory, matched_residues
 from kb.parallel import parallel_map, thread_count
-from kb.progress import Progress, silent
 
 MOST_THREADS = 4  # much of a scan holds the interpreter lock, so more would add only memory
 
@@ -153,7 +153,7 @@ def _assign_types(tables: list[pd.DataFrame], settings: Settings) -> PatternType
 
 
 def _mine(run: Trajectory, blocks: list[_Block], types: PatternTypes, min_support: float) -> Soaps:
-    candidates = Candidates(len(types.table))
+    candidates = TypeSets(len(types.table))
 
     def presence(block: _Block) -> np.ndarray:
         frames, labels = (block.patterns.table[column].to_numpy() for column in ("frame", "type"))

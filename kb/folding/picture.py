@@ -19,7 +19,7 @@ from matplotlib.ticker import MaxNLocator
 from kb.folding.events import NATIVE_LIKE, formed_later
 from kb.folding.motifs import MOTIFS
 from kb.folding.results import Pathway, Timeline
-from kb.xml_text import xml_safe
+from kb.output.xml_text import xml_safe
 
 # Tints of Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = dict(zip(MOTIFS, ["#ffffff", "#e2e2e2", "#f3e08f", "#4cb89b", "#a3d3f0", "#3d8fc2", "#e58f55"], strict=True))

@@ -14,7 +14,7 @@ MAX_SIZE = 4
 SOAP_COLUMNS = ["soap", "size", "motifs", "support", "episodes", "first_frame", "last_frame", "longest"]
 
 
-class Candidates:
+class TypeSets:
     """Every set of one to four of `count` types, smaller sets first."""
 
     def __init__(self, count: int) -> None:
@@ -90,7 +90,7 @@ class Soaps:
 
 
 def frequent_soaps(
-    candidates: Candidates, presence: np.ndarray, frames: int, min_support: float, motifs: list[str], stride: int
+    candidates: TypeSets, presence: np.ndarray, frames: int, min_support: float, motifs: list[str], stride: int
 ) -> Soaps:
     """Those held by at least `min_support` of the frames, commonest first. `motifs` has each type's usual motif."""
     support = np.bitwise_count(presence).sum(axis=1) / frames

@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from kb.core.progress import Progress, silent
 from kb.errors import KbError
 from kb.function import metrics
 from kb.function.cells import keep_rows
 from kb.function.evidence import Evidence
 from kb.function.hierarchy import most_specific
 from kb.function.labels import NOTHING, Labels
-from kb.function.methods import METHODS, Method
+from kb.function.methods import METHODS, FunctionMethod
 from kb.parallel import distribute
-from kb.progress import Progress, silent
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +51,7 @@ class Evaluation:
 
 
 def cross_validate(
-    method: Method,
+    method: FunctionMethod,
     evidence: Evidence,
     labels: Labels,
     parameters: Mapping[str, Any] | None = None,
@@ -101,7 +101,7 @@ def cross_validate(
 
 
 def _test_fold(
-    method: Method,
+    method: FunctionMethod,
     evidence: Evidence,
     labels: Labels,
     shown: dict[str, Labels],

@@ -10,10 +10,10 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
+from kb.core.network import Network
+from kb.core.sets import ProteinSets
 from kb.function.cells import layout, strongest, unit_rows, with_values
-from kb.network import Network
 from kb.parallel import parallel_map
-from kb.sets import ProteinSets
 
 NEAREST = 30  # look-alikes kept for each protein, by partners and by structure
 

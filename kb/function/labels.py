@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from kb.annotations import EXPERIMENTAL, Annotations
+from kb.core.annotations import EXPERIMENTAL, Annotations
 from kb.function.cells import keep, keep_rows
 
 MIN_PROTEINS = 10  # a rarer term can be neither learnt nor tested

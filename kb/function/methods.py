@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from kb.complexes.methods import METHODS as COMPLEX_METHODS
+from kb.core.method import NamedMethod, Parameter
+from kb.core.progress import Progress, silent
 from kb.errors import KbError
-from kb.method import NamedMethod, Parameter
-from kb.progress import Progress, silent
 
 if TYPE_CHECKING:
     import numpy as np
@@ -27,7 +27,7 @@ MIN_LABELLED = 20  # proteins that a calibrated method needs
 
 
 @dataclass(frozen=True)
-class Method(NamedMethod):
+class FunctionMethod(NamedMethod):
     reads: tuple[str, ...] = ("network",)  # the kinds of evidence; it cannot do without the first
     small_vocabulary: bool = False  # by default it predicts FunCat or a GO slim
     calibrated: bool = False  # its score is a probability
@@ -57,18 +57,18 @@ _ALL = ("network", "complexes", "structures")
 METHODS = {
     method.name: method
     for method in (
-        Method(
+        FunctionMethod(
             "ensemble", "Calibrated probabilities for all of GO", reads=_ALL, calibrated=True, min_score=MIN_PROBABILITY
         ),
-        Method("gap", "Gap-constrained patterns of the labels around a protein", _GAP, small_vocabulary=True),
-        Method("neighbours", "The commonest label among the partners", small_vocabulary=True),
-        Method("links", "Naive Bayes over partners and shared partners", small_vocabulary=True),
-        Method("stm", "The main function of STM modules", COMPLEX_METHODS["stm"].parameters, file="modules"),
-        Method(
+        FunctionMethod("gap", "Gap-constrained patterns of the labels around a protein", _GAP, small_vocabulary=True),
+        FunctionMethod("neighbours", "The commonest label among the partners", small_vocabulary=True, file="baselines"),
+        FunctionMethod("links", "Naive Bayes over partners and shared partners", small_vocabulary=True),
+        FunctionMethod("stm", "The main function of STM modules", COMPLEX_METHODS["stm"].parameters, file="modules"),
+        FunctionMethod(
             "module", "The terms enriched in a protein's complexes", (_FDR,), ("complexes", "network"), file="modules"
         ),
-        Method("structure", "The vote of a protein's structure class", reads=("structures",), min_score=0.5),
-        Method("naive", "Each term's frequency, as a baseline"),
+        FunctionMethod("structure", "The vote of a protein's structure class", reads=("structures",), min_score=0.5),
+        FunctionMethod("naive", "Each term's frequency, as a baseline", file="baselines"),
     )
 }
 DEFAULT_METHOD = "ensemble"
@@ -76,7 +76,7 @@ BASELINES = ("neighbours", "naive")
 _SPELLINGS = {"neighbors": "neighbours", "neighbour": "neighbours", "neighbor": "neighbours", "link": "links"}
 
 
-def method_named(name: str) -> Method:
+def method_named(name: str) -> FunctionMethod:
     first_word = name.lower().replace("_", "-").partition("-")[0]  # gap-mining, neighbour-counting, link-based
     if found := METHODS.get(_SPELLINGS.get(first_word, first_word)):
         return found

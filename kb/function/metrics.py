@@ -17,10 +17,12 @@ def precision_recall(truth: sparse.csr_array, scores: sparse.csr_array) -> pd.Da
     thresholds = _thresholds(scores, shares)
     proteins, levels = truth.shape[0], len(thresholds) + 1
     slots = rows_of(scores).astype(np.int64) * levels + np.searchsorted(thresholds, scores.data, side="right")
-    calls, hits = (
-        np.bincount(slots, weights, proteins * levels).reshape(proteins, levels)[:, :0:-1].cumsum(axis=1)[:, ::-1]
-        for weights in (None, values_at(truth, scores))
-    )
+
+    def reaching_each_threshold(weights: np.ndarray | None) -> np.ndarray:
+        by_level = np.bincount(slots, weights, proteins * levels).reshape(proteins, levels)
+        return by_level.sum(axis=1, keepdims=True) - by_level.cumsum(axis=1)[:, :-1]
+
+    calls, hits = reaching_each_threshold(None), reaching_each_threshold(values_at(truth, scores))
     precision = (hits / np.maximum(calls, 1)).sum(axis=0) / np.maximum((calls > 0).sum(axis=0), 1)
     recall = (hits / truth.sum(axis=1)[:, None]).mean(axis=0)
     f = 2 * precision * recall / (precision + recall + 1e-12)

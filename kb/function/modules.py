@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from kb.complexes.stm import stm as stm_modules
-from kb.enrichment import overrepresentation
+from kb.enrichment.hypergeometric import overrepresentation
 from kb.function import reasons
 from kb.function.cells import keep_rows, rows_of
 from kb.function.evidence import Evidence

@@ -57,7 +57,7 @@ def by_sets(
     options = options.assign(share=options["count"] / (voters + 1)).query("count > 0")
     best = options.sort_values("share", ascending=False, kind="stable").drop_duplicates("cell")
     for position, its_set, at, count, total, _ in best.itertuples(index=False):
-        group = f"annotated fellow member{'s' * (total > 1)} of {titles[its_set]}"
+        group = f"annotated fellow member{'s' if total > 1 else ''} of {titles[its_set]}"
         sentences[position] = _sentence(count, total, group, [evidence.names[i] for i in first[at][:count]])
     return sentences
 
@@ -83,7 +83,9 @@ def _by_links(
     totals = (links.astype(bool).astype(np.int32) @ labels.is_labelled)[rows_of(cells)]
     names = evidence.names
     return [
-        _sentence(count, total, group.format("s" * (total > 1)), [names[i] for i in best[:count]]) if count else ""
+        _sentence(count, total, group.format("s" if total > 1 else ""), [names[i] for i in best[:count]])
+        if count
+        else ""
         for count, total, best in zip(counts.tolist(), totals.tolist(), first.tolist(), strict=True)
     ]
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from kb.columns import lists_by_position
+from kb.core.columns import lists_by_position
+from kb.core.ontology import Ontology
 from kb.graph.layers import Edges, Layers, Nodes
 from kb.loaders.identity.mentions import stated_taxa
 from kb.loaders.identity.resolve import AMBIGUOUS, SHARED, UNIQUE
 from kb.loaders.source import COMPLEX_KINDS
-from kb.ontology import Ontology
 
 # Evidence that readers join with "|", and the graph holds as lists.
 LIST_COLUMNS = ("methods", "publications", "databases")
@@ -142,7 +142,8 @@ class _Projector:
         """The rows with the protein that `column` names. With `each_sharer`, a shared accession gives one a gene."""
         usable = self.mapping[self.mapping["match"].isin([UNIQUE, SHARED] if each_sharer else [UNIQUE])]
         usable = usable.assign(shared=(usable["match"] == SHARED).astype("boolean").replace(False, pd.NA))
-        usable = usable.rename(columns={"protein": into})[["written", "stated", into, *["shared"] * each_sharer]]
+        kept = ["written", "stated", into, "shared"] if each_sharer else ["written", "stated", into]
+        usable = usable.rename(columns={"protein": into})[kept]
         keyed = rows.assign(written=rows[column].astype("str"), stated=stated_taxa(rows, taxon_column))
         keyed = keyed.merge(usable, how="left", on=["written", "stated"])
         lost = keyed[into].isna()

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from kb.graph.catalog import Catalog, Dataset
+from kb.core.organisms import organism_label
+from kb.core.wording import counted, first_few
+from kb.graph.catalog import Catalog
 from kb.graph.datasets import UNKNOWN_TERM
+from kb.graph.entries import Dataset
 from kb.loaders.identity.mentions import Authority
-from kb.organisms import organism_label
-from kb.wording import counted, first_few
 
 NO_ORGANISM = "organism no longer clear"
 # What an organism's first gene table may cost a dataset: it only finds the names that were ambiguous all along.

@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from kb.columns import mapped
+from kb.core.columns import mapped
+from kb.core.ontology import Ontology
 from kb.graph import schema
-from kb.graph.catalog import Run
+from kb.graph.entries import Run
 from kb.graph.layers import Edges, Layers, Nodes
-from kb.ontology import Ontology
 
 
 @dataclass

@@ -5,11 +5,12 @@ from functools import cached_property
 
 import pandas as pd
 
-from kb.graph.catalog import Catalog, Dataset, Entry, Run
+from kb.core.ontology import Ontology
+from kb.graph.catalog import Catalog
+from kb.graph.entries import Dataset, Entry, Run
 from kb.graph.layers import Edges
 from kb.loaders.identity.mentions import Authority, Mentions, references_of
 from kb.loaders.identity.resolve import Resolution, resolve
-from kb.ontology import Ontology
 
 # Tables that are worked out from a source, so that a change need not fetch the source itself.
 REFERENCES = "_references"  # the distinct identifiers of a dataset

@@ -1,9 +1,9 @@
 """A shortlist of pairs that may interact, found without looking at all pairs."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from kb.core.kernels import kernel
 from kb.interactions.topology import Positions, Values, Walks, spread
 from kb.parallel import parallel_map
 
@@ -17,12 +17,12 @@ def shortlist(walks: Walks) -> tuple[Positions, Positions]:
     size = len(walks.degrees)
     starts = np.flatnonzero(walks.degrees)
     tasks = np.array_split(starts, len(starts) // _PROTEINS_PER_TASK + 1)
-    ends = np.concatenate(list(parallel_map(lambda task: _best_reached(*walks.arrays, task), tasks)))
+    best_reached = kernel(_best_reached, calls=(spread, _largest))
+    ends = np.concatenate(list(parallel_map(lambda task: best_reached(*walks.arrays, task), tasks)))
     a, b = np.repeat(starts, ends.shape[1])[ends.ravel() >= 0], ends[ends >= 0]
     return np.divmod(np.unique(np.minimum(a, b) * size + np.maximum(a, b)), size)
 
 
-@njit(cache=True, nogil=True)
 def _best_reached(
     indptr: NDArray, indices: NDArray, weights: NDArray, damping: Values, starts: Positions
 ) -> NDArray[np.int64]:
@@ -55,7 +55,6 @@ def _best_reached(
     return ends
 
 
-@njit(cache=True, nogil=True)
 def _largest(values: Values, limit: int) -> NDArray[np.int64]:
     """The positions of the largest values above 0; of equal ones, the first."""
     best, count = np.empty(limit + 1, np.int64), 0

@@ -1,10 +1,10 @@
 """Domains that face each other across interactions more often than by chance."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
+from kb.core.kernels import kernel
 from kb.interactions.holdout import values_at
 from kb.interactions.topology import Positions, Values
 
@@ -25,10 +25,10 @@ class DomainPairs:
         own = values_at(self._edges, a, b)
         pairs = np.column_stack([a, b]).astype(np.int32)
         counts = (facing.indptr, facing.indices, facing.data)
-        return _best(domains.indptr, domains.indices, counts, self._ends, self._edges.nnz, pairs, own)
+        best = kernel(_best, 1000 * len(pairs))
+        return best(domains.indptr, domains.indices, counts, self._ends, self._edges.nnz, pairs, own)
 
 
-@njit(cache=True, nogil=True)
 def _best(
     indptr: NDArray,
     domains: NDArray,

@@ -1,17 +1,17 @@
 """How well the confidence, and each feature alone, finds edges that were taken out of the network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from kb.core.progress import Progress, silent
 from kb.errors import KbError
 from kb.interactions.features import LABELS, RECORDED, PairFeatures
 from kb.interactions.holdout import matched_non_edges, values_at
 from kb.interactions.scoring import best_candidates
 from kb.interactions.training import FEWEST_EDGES, train
-from kb.progress import Progress, silent
 
 CONFIDENCE = "Confidence"
 DEGREE_CONTROL = "Degree product (control)"
@@ -25,6 +25,7 @@ class InteractionEvaluation:
     scores: pd.DataFrame  # predictor, auroc, aupr, coverage: the confidence, each feature alone, and a control
     calibration: pd.DataFrame  # band of confidence, pairs, mean confidence, share that are held-out edges
     candidates: pd.DataFrame  # top, share that are held-out edges, share that their probabilities promise, by chance
+    notes: list[str] = field(default_factory=list)
 
 
 def evaluate(
@@ -78,6 +79,6 @@ def _recovery(whole: PairFeatures, candidates: pd.DataFrame, held: int) -> pd.Da
     weight = candidates["probability"].to_numpy() * 9 * held / left
     promised = weight / (weight + 1 - candidates["probability"].to_numpy())
     by_chance = held / (proteins * (proteins - 1) / 2 - left)
-    tops = [top for top in (100, 1000, 10_000) if top < len(found)] + [len(found)] * bool(len(found))
+    tops = sorted({min(top, len(found)) for top in (100, 1000, 10_000, len(found))} - {0})
     rows = [(top, found[:top].mean(), promised[:top].mean(), by_chance) for top in tops]
     return pd.DataFrame(rows, columns=["top", "held_out", "promised", "by_chance"])

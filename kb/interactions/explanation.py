@@ -2,25 +2,23 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csgraph
 
+from kb.core.network import Network
 from kb.interactions.features import LABELS, PairFeatures
 from kb.interactions.model import Model
-from kb.network import Network
-
-_STEP = 1e4  # more than the weights along any path can add up to, so that the shorter path always wins
 
 
 def explain(features: PairFeatures, model: Model | None, a: str, b: str) -> tuple[float | None, pd.DataFrame]:
     """The confidence, and each feature's value, its contribution to the log-odds and what lies behind it."""
     first, second = features.positions([a]), features.positions([b])
-    values = features.of(first, second)
+    paths = features.walks.between(first, second)
+    values = features.of(first, second, paths)
     table = values.iloc[0].rename_axis("feature").reset_index(name="value")
     table.insert(1, "label", table["feature"].map(LABELS))
     table["contribution"] = np.nan
     if model:
         table["contribution"] = table["feature"].map(model.contributions(values).iloc[0]).fillna(0.0)
-    table["detail"] = table["feature"].map(features.details(first[0], second[0])).fillna("")
+    table["detail"] = table["feature"].map(features.details(first[0], second[0], paths)).fillna("")
     return float(model.confidence(values)[0]) if model else None, table
 
 
@@ -32,17 +30,30 @@ def shortest_path(network: Network, a: str, b: str) -> pd.DataFrame:
     >>> shortest_path(Network.from_edges(list("AABC"), list("BCDD"), [0.5, 1, 1, 1]), "A", "D")["protein"].tolist()
     ['A', 'C', 'D']
     """
-    path: list[int] = []
     start, end = network.index.get_indexer([a, b])
-    if start >= 0 and end >= 0 and start != end:
-        costs = network.adjacency.astype(np.float64)
-        costs.data = _STEP - np.log(costs.data)
-        distances, towards_end = csgraph.dijkstra(costs, indices=end, return_predecessors=True)
-        path = [start] if np.isfinite(distances[start]) else []
-        while path and path[-1] != end:
-            path.append(towards_end[path[-1]])
+    path = _strongest_path(network, start, end) if start >= 0 and end >= 0 and start != end else []
     weights = [network.adjacency[path[i - 1], path[i]] if i else np.nan for i in range(len(path))]
     return pd.DataFrame({"protein": network.index[path], "weight": np.round(np.array(weights, np.float64), 6)})
+
+
+def _strongest_path(network: Network, start: int, end: int) -> list[int]:
+    """Search outward from the end, a step at a time, only until a partner of the start is reached."""
+    strength, towards_end = np.zeros(len(network)), np.zeros(len(network), np.intp)
+    strength[end], frontier = 1, np.array([end])
+    first_steps = network.adjacency[[start]]
+    while not (through := strength[first_steps.indices] * first_steps.data).any():
+        edges = network.adjacency[frontier].tocoo()
+        if not (new := strength[edges.col] == 0).any():
+            return []
+        sources, targets = frontier[edges.row[new]], edges.col[new]
+        arriving = strength[sources] * edges.data[new] / strength[frontier].max()  # scaled, or it would underflow
+        np.maximum.at(strength, targets, arriving)
+        best = arriving == strength[targets]
+        towards_end[targets[best]], frontier = sources[best], np.unique(targets)
+    path = [start, first_steps.indices[through.argmax()]]
+    while path[-1] != end:
+        path.append(towards_end[path[-1]])
+    return path
 
 
 def shared_partners(network: Network, a: str, b: str) -> pd.DataFrame:

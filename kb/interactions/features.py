@@ -8,13 +8,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from kb.annotations import Annotations
+from kb.core.annotations import Annotations
+from kb.core.network import Network
+from kb.core.sets import ProteinSets
 from kb.interactions.domain_pairs import DomainPairs
 from kb.interactions.holdout import values_at
 from kb.interactions.profiles import Profiles, go_profiles
-from kb.interactions.topology import Positions, Values, Walks
-from kb.network import Network
-from kb.sets import ProteinSets
+from kb.interactions.topology import Paths, Positions, Values, Walks
 
 LABELS = {
     "shared_neighbours": "Shared neighbours",
@@ -33,7 +33,7 @@ RECORDED = ("further_sources", "coexpression")
 
 
 @dataclass(frozen=True)
-class Evidence:
+class PairEvidence:
     """All that pairs are judged by. Only the network is needed.
 
     `records` has a, b, sources (how many report the pair) and coexpression (NaN where none is given).
@@ -50,12 +50,12 @@ class Evidence:
 class PairFeatures:
     """Computes the features of any pairs. A pair's values are the same whether or not it is an edge.
 
-    >>> features = PairFeatures(Evidence(Network.from_edges(["A", "A", "B"], ["B", "C", "C"])))
+    >>> features = PairFeatures(PairEvidence(Network.from_edges(["A", "A", "B"], ["B", "C", "C"])))
     >>> features.of(features.positions(["A"]), features.positions(["B"])).round(3).to_dict("records")
     [{'shared_neighbours': 0.625, 'paths_of_three': 0.0}]
     """
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: PairEvidence) -> None:
         network = evidence.network
         others = pd.Index([] if evidence.domains is None else evidence.domains.proteins(), dtype="str")
         if evidence.annotations is not None:
@@ -102,9 +102,9 @@ class PairFeatures:
         reduced._use(rest(self.adjacency))
         return reduced
 
-    def of(self, a: Positions, b: Positions) -> pd.DataFrame:
+    def of(self, a: Positions, b: Positions, paths: Paths | None = None) -> pd.DataFrame:
         """A column for each feature whose data is loaded; NaN where a protein lacks that data."""
-        paths = self.walks.between(a, b)
+        paths = paths or self.walks.between(a, b)
         columns = {"shared_neighbours": paths.two_lift, "paths_of_three": paths.three_lift}
         columns |= {name: profiles.cosines(a, b) for name, profiles in self.profiles.items()}
         if self._domain_pairs is not None:
@@ -117,10 +117,8 @@ class PairFeatures:
         own, degrees = values_at(self.adjacency, a, b) > 0, self.walks.degrees
         return (degrees[a] - own + 1.0) * (degrees[b] - own + 1.0) / (self.adjacency.nnz - 2 * own + 1)
 
-    def details(self, a: int, b: int) -> dict[str, str]:
+    def details(self, a: int, b: int, paths: Paths) -> dict[str, str]:
         """In words, what lies behind one pair's values."""
-        first, second = np.array([a]), np.array([b])
-        paths = self.walks.between(first, second)
         details = {
             name: f"{count:,.0f}, weighing {lift:,.1f} times chance" if count else "none"
             for name, count, lift in (
@@ -139,7 +137,7 @@ class PairFeatures:
             else:
                 details[name] = "nothing in common"
         if self._domain_pairs is not None:
-            (lift,), (domains,) = self._domain_pairs.best(first, second)
+            (lift,), (domains,) = self._domain_pairs.best(np.array([a]), np.array([b]))
             facing = " with ".join(self.profiles["shared_domains"].labels[domains])
             details["domain_pairs"] = "not known for both" if np.isnan(lift) else f"{facing}, {lift:,.1f} times chance"
         return details

@@ -1,14 +1,14 @@
 """How alike two proteins are in their GO terms or their domains."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
-from kb.annotations import Annotations
-from kb.aspects import ASPECTS
+from kb.core.annotations import Annotations
+from kb.core.aspects import ASPECTS
+from kb.core.kernels import kernel
+from kb.core.ontology import PROTEIN_COMPLEX
 from kb.interactions.topology import Positions, Values
-from kb.ontology import PROTEIN_COMPLEX
 
 # Inferred from a physical or genetic interaction, or by analyses and curators that may have started from one.
 RESTATING_EVIDENCE = frozenset({"IPI", "IGI", "HGI", "RCA", "IC"})
@@ -28,7 +28,8 @@ class Profiles:
     def cosines(self, a: Positions, b: Positions) -> Values:
         """From 0 to 1; NaN where either protein has no label."""
         rows = self.has_label
-        shared = _shared_weight(rows.indptr, rows.indices, self._squares, a.astype(np.int32), b.astype(np.int32))
+        shared_weight = kernel(_shared_weight, 100 * len(a))
+        shared = shared_weight(rows.indptr, rows.indices, self._squares, a.astype(np.int32), b.astype(np.int32))
         cosines = np.minimum(shared / np.maximum(self._lengths[a] * self._lengths[b], 1e-12), 1)
         return np.where(self.labelled[a] & self.labelled[b], cosines, np.nan)
 
@@ -66,7 +67,6 @@ def go_profiles(annotations: Annotations, proteins: NDArray[np.object_]) -> dict
     return profiles
 
 
-@njit(cache=True, nogil=True)
 def _shared_weight(indptr: NDArray, indices: NDArray, weights: Values, a: Positions, b: Positions) -> Values:
     shared = np.zeros(len(a))
     of_first = np.zeros(len(weights))

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from kb.core.network import Network
+from kb.core.progress import Progress, silent
 from kb.errors import KbError
 from kb.interactions.candidates import shortlist
 from kb.interactions.features import PairFeatures
@@ -12,8 +14,6 @@ from kb.interactions.holdout import values_at
 from kb.interactions.model import Model, fit_model
 from kb.interactions.topology import Positions
 from kb.interactions.training import train
-from kb.network import Network
-from kb.progress import Progress, silent
 
 _MOST_CANDIDATES = 10_000
 _LARGEST_POOL = 50_000

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
+from kb.core.kernels import kernel
 from kb.parallel import parallel_map
 
 # No path runs through a protein with more partners than this: it says little, and would cost their square.
@@ -49,14 +49,15 @@ class Walks:
         order = np.argsort(starts, kind="stable")
         tasks = np.array_split(order, len(order) // _PAIRS_PER_TASK + 1)
         found = np.empty((len(order), 5))
-        found[order] = np.concatenate(list(parallel_map(lambda i: _paths(*self.arrays, starts[i], ends[i]), tasks)))
+        steps = self.degrees[self.adjacency[starts].indices].sum() if len(starts) == 1 else np.inf
+        paths = kernel(_paths, steps, calls=(spread,))
+        found[order] = np.concatenate(list(parallel_map(lambda i: paths(*self.arrays, starts[i], ends[i]), tasks)))
         two_count, two_weight, three_count, three_weight, own = found.T
         # The added 1 keeps a single path between two barely known proteins from outweighing everything.
         chance = (self.strengths[a] - own + 1) * (self.strengths[b] - own + 1) / (self.strengths.sum() - 2 * own + 1)
         return Paths(two_count, two_weight / chance, three_count, three_weight / chance)
 
 
-@njit(cache=True, nogil=True)
 def _paths(
     indptr: NDArray, indices: NDArray, weights: NDArray, damping: Values, starts: Positions, ends: Positions
 ) -> Values:
@@ -98,7 +99,6 @@ def _paths(
     return found
 
 
-@njit(cache=True, nogil=True)
 def spread(
     indptr: NDArray,
     indices: NDArray,

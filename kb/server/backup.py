@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from kb.cache import exclusively
+from kb.download.cache import exclusively
 from kb.errors import InputError, KbError, ServerError
 from kb.server.private import DATABASE, PrivateServer
 from kb.server.runtime import Runtime

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from kb.cache import cache_folder, cached_folder
+from kb.core.progress import Progress, silent
+from kb.download.cache import cache_folder, cached_folder
 from kb.errors import ServerError
-from kb.progress import Progress, silent
 
 MANIFEST = Path(__file__).with_name("manifest.tsv")
 CONNECTIONS = 6
@@ -58,8 +58,8 @@ def cytoscape_script(progress: Progress = silent) -> Path:
 def _fetch(jars: Sequence[Jar], folder: Path, progress: Progress) -> None:
     from jgo.constants import MAVEN_CENTRAL_URL
 
+    from kb.download.transfer import DownloadError, download, new_session
     from kb.parallel import parallel_map
-    from kb.transfer import DownloadError, download, new_session
 
     repository = os.environ.get("PPIKB_MAVEN_MIRROR") or MAVEN_CENTRAL_URL
 

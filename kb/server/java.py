@@ -6,9 +6,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from kb.cache import cache_folder, cached_folder
+from kb.core.progress import Progress, silent
+from kb.download.cache import cache_folder, cached_folder
 from kb.errors import ServerError
-from kb.progress import Progress, silent
 
 SUPPORTED = (17, 21)
 PACKAGE = "openjdk 21.*"

@@ -17,9 +17,9 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from kb.cache import exclusively
+from kb.core.progress import Progress, silent
+from kb.download.cache import exclusively
 from kb.errors import ServerError
-from kb.progress import Progress, silent
 from kb.server.connection import Connection, default_home
 
 if TYPE_CHECKING:

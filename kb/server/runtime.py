@@ -8,8 +8,8 @@ from pathlib import Path
 
 import psutil
 
+from kb.core.progress import Progress
 from kb.errors import ServerError
-from kb.progress import Progress
 from kb.server.install import install
 from kb.server.java import find_java
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import local
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import neo4j
 from neo4j import exceptions
@@ -70,6 +71,18 @@ class Database:
 
     def read_columns(self, query: str, parameters: dict[str, Any]) -> Table:
         return self.reading(lambda: _fetch(self._thread.transaction, query, parameters))
+
+    def read_with_bookmark(self, query: str) -> tuple[list[Row], str]:
+        """Neo4j's bookmark names the last transaction that any client committed, and our later reads wait for it."""
+        with self.session() as session:
+            rows = _as_rows(*session.execute_read(_fetch, query, {}))
+            return rows, " ".join(sorted(session.last_bookmarks().raw_values)) or uuid4().hex
+
+    def start_times(self) -> str:
+        """A database that was restored or recovered gives its transactions the same numbers again."""
+        # Outside our chain of bookmarks, which would take in the system database's.
+        with self.translated_errors(), self.driver.session(database="system") as session:
+            return str(session.execute_read(_fetch, statement("meta.start_times"), {}))
 
     def reading(self, work: Callable[[], Value]) -> Value:
         """Send all the reads of `work` in one transaction, which halves the cost of small queries."""

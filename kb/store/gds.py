@@ -8,10 +8,10 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 
+from kb.core.network import Network
+from kb.core.sets import ProteinSets
 from kb.cypher import statement
 from kb.errors import KbError
-from kb.network import Network
-from kb.sets import ProteinSets
 from kb.store.store import Store
 
 if TYPE_CHECKING:
@@ -29,29 +29,18 @@ def require(store: Store, purpose: str) -> None:
         )
 
 
-def centralities(store: Store, network: Network, samples: int, seed: int = 0) -> pd.DataFrame:
-    """Degree, weighted PageRank, betweenness from `samples` starting proteins, and core number, by protein."""
+def centralities(store: Store, network: Network) -> pd.DataFrame:
+    """Degree, weighted PageRank and core number, by protein."""
 
     def by_position(streamed: pd.DataFrame, column: str = "score") -> np.ndarray:
         return streamed.sort_values("nodeId")[column].to_numpy()
 
     with _projected(store, network, "centrality") as (gds, graph):
         store.progress("Computing degree, PageRank and k-core", None)
-        degree = by_position(gds.degree_centrality.stream(graph))
+        degree = by_position(gds.degree_centrality.stream(graph)).astype(np.int64)
         pagerank = by_position(gds.page_rank.stream(graph, max_iterations=100, relationship_weight_property="weight"))
         core = by_position(gds.k_core_decomposition.stream(graph), "coreValue")
-        store.progress(f"Computing betweenness from {samples:,} of {len(network):,} proteins", None)
-        if samples < len(network):
-            streamed = gds.betweenness_centrality.stream(graph, samples, seed, concurrency=_REPEATABLE)
-        else:
-            streamed = gds.betweenness_centrality.stream(graph)
-    columns = {
-        "degree": degree.astype(np.int64),
-        "pagerank": pagerank / pagerank.sum(),
-        "betweenness": by_position(streamed) * len(network) / samples,
-        "core": core,
-    }
-    return pd.DataFrame(columns, network.index)
+    return pd.DataFrame({"degree": degree, "pagerank": pagerank / pagerank.sum(), "core": core}, network.index)
 
 
 def leiden(store: Store, network: Network, resolution: float = 1.0, seed: int = 0) -> ProteinSets:

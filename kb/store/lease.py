@@ -2,25 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from threading import Timer
 from uuid import uuid4
 
 import neo4j
 
+from kb.core.progress import Progress
 from kb.cypher import quoted, statement, statements
 from kb.errors import KbError, ServerError
 from kb.graph import schema
-from kb.progress import Progress
 from kb.store.cutoff import hang_up
 from kb.store.database import Database, Value
 
 
 @dataclass(frozen=True)
 class State:
-    revision: str  # changes with every change
+    revision: str  # changes with every change that ppikb makes
     pending: str | None  # the journal of a change in batches that has not been committed
     version: int
+    bookmark: str = field(compare=False)  # changes with every write, by any client
 
     @property
     def is_ready(self) -> bool:
@@ -29,15 +30,16 @@ class State:
 
 def read_state(database: Database) -> State:
     """The Meta node's state. An unclaimed database is claimed, unless someone else uses our labels there."""
-    if not (rows := database.read(statement("meta.state"))):
+    rows, bookmark = database.read_with_bookmark(statement("meta.state"))
+    if not rows:
         _claim(database)
-        rows = database.read(statement("meta.state"))
+        rows, bookmark = database.read_with_bookmark(statement("meta.state"))
     if (version := rows[0]["version"]) not in range(1, schema.VERSION + 1):
         raise ServerError(
             f"this knowledge base has schema version {version}, and this ppikb reads version {schema.VERSION}: "
             "upgrade ppikb. Nothing was changed."
         )
-    return State(rows[0]["revision"], rows[0]["pending"], version)
+    return State(rows[0]["revision"], rows[0]["pending"], version, bookmark)
 
 
 def _claim(database: Database) -> None:

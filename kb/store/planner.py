@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from hashlib import blake2b
 from itertools import chain
 from typing import Any
@@ -12,18 +12,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kb.columns import table_digest, to_arrow
+from kb.core.columns import mapped, table_digest, to_arrow
+from kb.core.organisms import UNKNOWN
 from kb.cypher import quoted, statement
 from kb.errors import InputError
 from kb.graph import schema
-from kb.graph.catalog import Catalog, Dataset, Entry, Run
+from kb.graph.catalog import Catalog
 from kb.graph.datasets import project_dataset
+from kb.graph.entries import Dataset, Entry, Run
 from kb.graph.layers import Layers, Nodes
 from kb.graph.losses import lost_organism, newly_left_out
 from kb.graph.runs import project_run, run_node
 from kb.graph.sources import BY_ALIAS, CHAINS, LEFT_OUT, MAPPING, TERMS, UNREADABLE, Sources, is_cut_to_organism
 from kb.loaders.identity.resolve import alias_note
-from kb.organisms import UNKNOWN
 from kb.store.database import Database
 from kb.store.tables import fetch_table
 from kb.store.writer import Change, Owner, owner_slots
@@ -97,6 +98,10 @@ class Planner:
     def _table(self, source: str, name: str) -> pd.DataFrame:
         return self.added[source].tables[name] if source in self.added else self.stored_table(source, name)
 
+    @cached_property
+    def _taxa(self) -> pd.Series:
+        return self.sources.resolution.proteins.set_index("id")["taxon"].fillna(UNKNOWN)
+
     def _follow_identities(self) -> None:
         resolution, entries = self.sources.resolution, self.sources.catalog.entries
         for name, source in self.added.items():
@@ -114,12 +119,11 @@ class Planner:
         self._update_shared("Protein", resolution.proteins, {renames.get(k, k): v for k, v in in_graph.items()})
 
         former_ids = {new: old for old, new in renames.items()}
-        proteins = resolution.proteins.set_index("id")
-        taxa, names = proteins["taxon"].fillna(UNKNOWN), proteins["name"]
+        names = resolution.proteins.set_index("id")["name"]
         for name, entry in entries.items():
             mapping = resolution.mappings[name]
             if isinstance(entry, Dataset):
-                _judge(entry, mapping, taxa, resolution.verdicts[name].note)
+                _judge(entry, mapping, self._taxa, resolution.verdicts[name].note)
                 entry.alias_note = alias_note(resolution.by_alias[name], names)
                 if name not in self.added:
                     self.change.losses += lost_organism(self.before.dataset(name), entry)
@@ -127,7 +131,11 @@ class Planner:
             outdated |= any((name, table) in self.migrated for table in entry.tables)
             if name in self.added or _owner(entry) in self.damaged or outdated:
                 self._rewrite(entry, mapping)
-            elif name in remapped and (moved := _moved_proteins(remapped[name], mapping, renames)):
+                continue
+            moved = _moved_proteins(remapped[name], mapping, renames) if name in remapped else []
+            if moved or (
+                isinstance(entry, Dataset) and entry.grouping_digest != self.before.dataset(name).grouping_digest
+            ):
                 self._remove_edges(_owner(entry), [former_ids.get(protein, protein) for protein in moved])
                 self._project(entry, mapping, moved)
             elif self.upgrading or name in remapped or entry != self.before.entries[name]:
@@ -176,6 +184,7 @@ class Planner:
         unreadable = Counter(self._table(dataset.name, UNREADABLE)["reason"])
         dataset.skipped = dict(Counter(dataset.filtered) + unreadable + Counter(projection.skipped))
         dataset.stored, dataset.merged, dataset.graph_notes = projection.stored, projection.merged, projection.notes
+        dataset.strongest = _strongest(projection.layers, self._taxa)
         if dataset.name not in self.added and len(projection.left_out):
             was, left_out = self.before.dataset(dataset.name), self.stored_table(dataset.name, LEFT_OUT)
             self.change.losses += newly_left_out(was, left_out, projection.left_out)
@@ -203,7 +212,10 @@ class Planner:
             if ids is None and label == "Protein" and owner not in self.damaged:  # spares the rest of the graph
                 ids = self.stored_table(owner[1], MAPPING)["protein"].unique().tolist()
             if types:
-                slots = owner_slots(owner, types) | {"label": quoted(label), "arrow": ">" * (at_proteins is None)}
+                slots = owner_slots(owner, types) | {
+                    "label": quoted(label),
+                    "arrow": ">" if at_proteins is None else "",
+                }
                 query = statement("write.owned_edges" if ids is None else "write.owned_edges_at_proteins", **slots)
                 rows = self.database.read(query, owner=owner[1], ids=ids)
                 numbers = np.fromiter(chain.from_iterable(row["edges"] for row in rows), np.int64)
@@ -260,6 +272,18 @@ def _judge(dataset: Dataset, mapping: pd.DataFrame, taxa: pd.Series, organism_no
     dataset.organism_note = organism_note
     groups = mapping.assign(protein=pd.factorize(mapping["protein"])[0], taxon=taxa[mapping["protein"]].to_numpy())
     dataset.grouping_digest = table_digest(groups)
+
+
+def _strongest(layers: Layers, taxa: pd.Series) -> dict[str, float]:
+    strongest: dict[str, float] = {}
+    for pairs in (edges.table for edges in layers.edges if edges.type == "INTERACTS_WITH"):
+        first, second = mapped(pairs["start"], taxa), mapped(pairs["end"], taxa)
+        within = pairs[["weight", "physical"]].assign(taxon=first)[first == second]
+        for suffix, rows in (("", within), (" physical", within[within["physical"]])):
+            strongest |= {
+                f"{taxon:.0f}{suffix}": weight for taxon, weight in rows.groupby("taxon")["weight"].max().items()
+            }
+    return strongest
 
 
 def _renames(

@@ -1,49 +1,49 @@
-"""Write a method's result back as a run, and read it again."""
+"""Write a method's result back as a run."""
 
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from typing import Any
 
 import pandas as pd
 
-from kb import __version__
+from kb.core.network import Network
 from kb.cypher import statement
 from kb.errors import KbError
-from kb.graph.catalog import Catalog, Run
+from kb.graph.catalog import Catalog
+from kb.graph.entries import Run
 from kb.graph.runs import Result
 from kb.graph.sources import CHAINS, MAPPING, NETWORK, RECALL
 from kb.loaders.identity.resolve import UNIQUE
-from kb.network import Network
-from kb.selection import Selection
 from kb.store import pull
 from kb.store.planner import NewSource
+from kb.store.snapshot import Snapshot
 from kb.store.store import Store
+from kb.version import __version__
 
 _CHANGED = "the knowledge base changed while the method ran, and nothing was stored; run it again"
 
 
 def perform(
-    store: Store,
+    snapshot: Snapshot,
     compute: Callable[[], Result],
     *,
     kind: str,
     method: str,
-    selection: Selection,
     uses: Collection[str],
     parameters: dict[str, Any] | None = None,
     seed: int | None = None,
     network: Network | None = None,
     name: str | None = None,
     reuse: bool = True,
-    supersedes: Collection[str] = (),
+    replaces: Collection[str] = (),
 ) -> Run:
-    """Call `compute` and store its result, unless the method's newest run did the same on the same inputs.
+    """Call `compute` and store its result, unless the method's last run on this selection did the same.
 
-    `selection` has its organism settled. `uses` names the `Dataset.contents` that the result depends on: the run goes
-    stale when those datasets change. A `network` is kept with the run. `name` stands in for a numbered id.
-    The runs that it `supersedes` are dropped in the same change.
+    `uses` names the `Dataset.contents` that the result depends on: the run goes stale when those datasets change.
+    A `network` is kept with the run. `name` stands in for a numbered id. The runs that it `replaces` are dropped in
+    the same change.
     """
-    catalog = store.catalog()
+    store, catalog, selection = snapshot.store, snapshot.catalog, snapshot.selection
     if name is not None:
         check_name(name)
         _require_free(name, catalog)
@@ -60,11 +60,14 @@ def perform(
         inputs=catalog.inputs_digest(selection, uses),
         network_digest=network.digest() if network else "",
     )
-    for newest in catalog.newest_runs(kind, run.taxon) if reuse and not name else ():
-        if _recipe(newest) == _recipe(run):
-            store.progress(f"The run {newest.id} did the same on the same inputs, and is used again", None)
-            return newest
-    return _save(store, run, compute(), network, supersedes)
+    alike = [old for old in catalog.runs.values() if (old.kind, old.method, old.selection) == (kind, method, selection)]
+    if reuse and not name and alike and _recipe(alike[-1]) == _recipe(run) and not alike[-1].outdated:
+        store.progress(f"The run {alike[-1].id} did the same on the same inputs, and is used again", None)
+        return alike[-1]
+    result = compute()
+    if notes := [*snapshot.notes, *result.summary.get("notes", ())]:
+        result.summary["notes"] = notes
+    return _save(store, run, result, network, replaces)
 
 
 def check_name(name: str) -> None:
@@ -78,10 +81,10 @@ def _require_free(name: str, catalog: Catalog) -> None:
 
 
 def _recipe(run: Run) -> tuple[object, ...]:
-    return run.method, run.parameters, run.seed, run.selection, run.uses, run.inputs, run.network_digest, run.version
+    return run.parameters, run.seed, run.uses, run.network_digest, run.version
 
 
-def _save(store: Store, run: Run, result: Result, network: Network | None, supersedes: Collection[str]) -> Run:
+def _save(store: Store, run: Run, result: Result, network: Network | None, replaces: Collection[str]) -> Run:
     run.summary = json.loads(json.dumps(result.summary, default=lambda value: value.tolist()))
     run.layers, tables = result.layers()
     tables |= result.tables
@@ -104,31 +107,4 @@ def _save(store: Store, run: Run, result: Result, network: Network | None, super
             run.number = store.database.write(statement("meta.next_run_number"))[0]["number"]
             run.name = f"{run.method}-{run.number}" if numbered else run.name
         _require_free(run.name, catalog)
-        return store.change(lease, [NewSource(run, tables)], supersedes).run(run.id)
-
-
-def table(store: Store, run: Run, name: str, proteins: Sequence[str] = ()) -> pd.DataFrame:
-    """One of the result's tables. The columns named in `proteins` get today's ids of the run's proteins."""
-
-    def read() -> pd.DataFrame:
-        rows = store.table(run.id, name)
-        if not proteins:
-            return rows
-        today = store.table(run.id, MAPPING).set_index("written")["protein"]
-        return rows.assign(**{column: rows[column].map(today).fillna(rows[column]) for column in proteins})
-
-    return store.consistent(read)
-
-
-def network(store: Store, run: Run) -> Network:
-    """The exact network that a run used, under the ids of that time; `proteins` describes them."""
-    if NETWORK not in run.tables:
-        raise KbError(f"the run {run.id} used no network")
-    edges = store.table(run.id, NETWORK)
-    return Network.from_edges(edges["a"], edges["b"], edges["weight"])
-
-
-def proteins(store: Store, run: Run) -> pd.DataFrame:
-    """The run's proteins as they were, indexed by their id of that time, and `today`, their id now if they have one."""
-    today = store.table(run.id, MAPPING).set_index("written")["protein"]
-    return store.table(run.id, RECALL).drop(columns="kept").set_index("id").assign(today=today)
+        return store.change(lease, [NewSource(run, tables)], replaces).runs[run.id]

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
+from kb.core.organisms import HUMAN, organism_label
+from kb.core.selection import ALL_ORGANISMS, parse_taxon
 from kb.errors import NotFoundError
 from kb.loaders.identity.keys import MAX_KEY_LENGTH, RODENT_SYMBOL, is_alias, parse, precedence, written_as_rodent
-from kb.organisms import HUMAN, organism_label
-from kb.selection import ALL_ORGANISMS
 from kb.store.database import Row
 from kb.store.store import Store
 
@@ -27,6 +27,10 @@ class Protein:
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})"
+
+
+def remarks(*proteins: Protein) -> list[str]:
+    return [protein.remark for protein in proteins if protein.remark]
 
 
 def candidates(store: Store, identifiers: Sequence[str], taxon: int | None = None) -> list[list[Protein]]:
@@ -89,17 +93,16 @@ def best_studied(store: Store, ids: list[str]) -> list[Protein]:
     return [_protein(row) for row in store.rows("lookup.best_studied", ids=ids)]
 
 
-def one_protein(store: Store, identifier: str, taxon: int | None = None) -> Protein:
+def one_protein(store: Store, identifier: str | int, taxon: str | int | None = None) -> Protein:
     """The protein that an identifier names, or a NotFoundError with the candidates or near matches.
 
-    Where the name is only an alias, or seems to be another organism's, the protein's `remark` and the progress say so.
+    Where the name is only an alias, or seems to be another organism's, the protein's `remark` says so.
     """
+    identifier, taxon = str(identifier), parse_taxon(taxon)
     rodent = taxon != HUMAN and written_as_rodent([identifier])
     (found,) = _candidates(store, [identifier], taxon, rodent)
     if len(found) == 1:
-        if remark := _remark(identifier, found[0], rodent):
-            store.progress(remark, None)
-        return replace(found[0], remark=remark)
+        return replace(found[0], remark=_remark(identifier, found[0], rodent))
     if found:
         advice = "Use one of their ids" + (", or --taxon" if len({protein.taxon for protein in found}) > 1 else "")
         message = f"{identifier!r} is ambiguous, as it names {len(found)} proteins: {_choices(found)}. {advice}."
@@ -135,7 +138,7 @@ def similar(store: Store, text: str, taxon: int | None = None, limit: int = 10) 
     if not 0 < len(key) <= MAX_KEY_LENGTH:
         return []
     term = _escaped(key)
-    search = f"{term}^100 {term}*^10 {term}~1" + f" {term}~2" * (len(key) > 5)
+    search = f"{term}^100 {term}*^10 {term}~1" + (f" {term}~2" if len(key) > 5 else "")
 
     def likelihood(row: Row) -> tuple[float, int, str]:
         closeness = max(

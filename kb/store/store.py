@@ -4,18 +4,21 @@ import json
 import warnings
 from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from threading import local
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from kb.core.progress import Progress, silent
 from kb.cypher import statement
 from kb.errors import KbError
 from kb.graph import schema
-from kb.graph.catalog import Catalog, entry_from_json
-from kb.progress import Progress, silent
+from kb.graph.catalog import Catalog
+from kb.graph.entries import entry_from_json
+from kb.store import parts
 from kb.store.database import Database, Row, Value
-from kb.store.lease import Lease, create_schema, hold_lease, read_state
+from kb.store.lease import Lease, State, create_schema, hold_lease, read_state
 
 if TYPE_CHECKING:
     from kb.graph.losses import Loss
@@ -26,36 +29,40 @@ if TYPE_CHECKING:
 class Store:
     """Safe to share between threads."""
 
-    def __init__(self, database: Database, progress: Progress = silent) -> None:
-        self.database, self.progress = database, progress
+    def __init__(self, connect: Callable[[], Database], parts_folder: Path, progress: Progress = silent) -> None:
+        """`connect` is called whenever the database is needed, and starts a private server that is not up."""
+        self._connect, self._parts_folder, self.progress = connect, parts_folder, progress
         self._thread = local()
         self._memo: tuple[str, dict[Hashable, Any]] = ("", {})
 
-    def close(self) -> None:
-        self.database.close()
+    @property
+    def database(self) -> Database:
+        """The same one throughout a read or a change."""
+        return getattr(self._thread, "database", None) or self._connect()
 
     def consistent(self, read: Callable[[], Value]) -> Value:
         """The result of `read`, which may send several queries, with no change of ours halfway through."""
         if getattr(self._thread, "revision", None):
             return read()
-        state = read_state(self.database)
+        database = self.database
+        state = read_state(database)
         while True:
             if not state.is_ready:
                 with self.writing():  # waits for the writer, cleans up after it, or upgrades
-                    state = read_state(self.database)
+                    state = read_state(database)
             seen = state
             try:
-                with self._at(seen.revision):
+                with self._at(database, seen):
                     value = read()
             except (KbError, LookupError, ValueError):  # what a graph that changed underfoot can cause
-                if (state := read_state(self.database)) == seen:
+                if (state := read_state(database)) == seen:
                     raise
             else:
-                if (state := read_state(self.database)) == seen:
+                if (state := read_state(database)) == seen:
                     return value
 
     def revision(self) -> str:
-        """Changes whenever ppikb changes the graph: a key for caches."""
+        """Changes whenever any client writes to the database: a key for caches."""
         return self.consistent(lambda: self._thread.revision)
 
     def remember(self, key: Hashable, read: Callable[[], Value]) -> Value:
@@ -71,6 +78,15 @@ class Store:
             return values[key]
 
         return self.consistent(recall)
+
+    def keep(self, key: Hashable, read: Callable[[], Value]) -> Value:
+        """Like `remember`, but for later processes too. The key must have the same repr in each."""
+
+        def from_disk() -> Value:
+            started = self.remember("start times", self.database.start_times)
+            return parts.kept(self._parts_folder, f"{self.revision()} {started}", key, read)
+
+        return self.remember(key, from_disk)
 
     def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         """Run the reading statement "FILE.NAME" of the cypher folder."""
@@ -98,11 +114,12 @@ class Store:
     @contextmanager
     def writing(self) -> Iterator[Lease]:
         """Be the only writer. On entry the graph is whole, and of this schema version."""
-        if read_state(self.database).version < schema.VERSION:
-            create_schema(self.database)  # before the lock, for which a new index would wait
-        with hold_lease(self.database, self.progress) as lease:
+        database = self.database
+        if read_state(database).version < schema.VERSION:
+            create_schema(database)  # before the lock, for which a new index would wait
+        with hold_lease(database, self.progress) as lease:
             self._recover(lease)
-            with self._at(read_state(self.database).revision):
+            with self._at(database, read_state(database)):
                 yield lease
 
     def change(
@@ -128,16 +145,16 @@ class Store:
             apply_change(lease, change, self.progress)
         except KbError:
             # Other clients should not see half a change for long. If the server is gone, the next command does this.
-            if damaged is None and not self.database.lost:
+            if damaged is None and not lease.database.lost:
                 with suppress(KbError):
                     self._recover(lease)
             raise
-        self._thread.revision = read_state(self.database).revision
+        self._thread.revision = _revision(read_state(lease.database))
         return self.catalog()
 
     def _recover(self, lease: Lease) -> None:
         """Restore the graph from the committed sources if a change in batches died, and upgrade an older one."""
-        if (state := read_state(self.database)).is_ready:
+        if (state := read_state(lease.database)).is_ready:
             return
         from kb.store.writer import journal_step, rename_step, run_steps
 
@@ -150,7 +167,7 @@ class Store:
         if state.version < schema.VERSION:
             self._upgrade(lease, state.version, owners)
             return
-        with self._at(read_state(self.database).revision):
+        with self._at(lease.database, read_state(lease.database)):
             self.change(lease, damaged=owners)
 
     def _upgrade(self, lease: Lease, version: int, damaged: list["Owner"]) -> None:
@@ -162,9 +179,13 @@ class Store:
         self.progress(report, None)
 
     @contextmanager
-    def _at(self, revision: str) -> Iterator[None]:
-        self._thread.revision = revision
+    def _at(self, database: Database, state: State) -> Iterator[None]:
+        self._thread.database, self._thread.revision = database, _revision(state)
         try:
             yield
         finally:
-            self._thread.revision = None
+            self._thread.database = self._thread.revision = None
+
+
+def _revision(state: State) -> str:
+    return f"{state.revision} {state.bookmark}"

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from kb.columns import to_arrow
+from kb.core.columns import to_arrow
 from kb.cypher import statement
 from kb.store.database import Database
 

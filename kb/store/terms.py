@@ -3,14 +3,14 @@
 from difflib import get_close_matches
 
 from kb.errors import NotFoundError
-from kb.store import pull
+from kb.store.snapshot import Snapshot
 from kb.store.store import Store
 
 
 def current_id(store: Store, text: str) -> str:
     """Of a GO id in any case, which may be an alternative or a replaced one."""
     wanted = text.upper().replace("GO_", "GO:")
-    ontology = pull.ontology(store)
+    ontology = Snapshot.of(store).ontology
     if ontology is not None and (position := ontology.positions([wanted])[0]) >= 0:
         return ontology.index[position]
     return wanted
@@ -20,7 +20,7 @@ def one_term(store: Store, text: str) -> str:
     """The id of the term with that id or name, or a NotFoundError with near matches."""
     if store.rows("browse.term", id=text.upper()):  # which needs no ontology
         return text.upper()
-    if (ontology := pull.ontology(store)) is None:
+    if (ontology := Snapshot.of(store).ontology) is None:
         raise NotFoundError(f"no GO term has the id or name {text!r}: no ontology is loaded")
     if (wanted := current_id(store, text)) in ontology:
         return wanted

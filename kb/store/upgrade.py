@@ -4,16 +4,17 @@ import json
 from collections.abc import Collection, Iterator
 from functools import partial
 
+from kb.core.progress import Progress
+from kb.core.wording import counted, first_few
 from kb.cypher import statement
 from kb.graph import schema
-from kb.graph.catalog import Catalog, entry_from_json
+from kb.graph.catalog import Catalog
+from kb.graph.entries import entry_from_json
 from kb.graph.migrations import MIGRATIONS, Stored
-from kb.progress import Progress
 from kb.store.lease import Lease
 from kb.store.planner import Planner
 from kb.store.tables import fetch_table
 from kb.store.writer import Change, Owner, Upgrade, apply_change
-from kb.wording import counted, first_few
 
 # Properties of our relationships that are no column of their source.
 _ADDED_PROPERTIES = ("dataset", "run", "physical", "shared")

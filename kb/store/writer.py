@@ -15,14 +15,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kb.columns import to_arrow
+from kb.core.columns import to_arrow
+from kb.core.progress import Progress
 from kb.cypher import quoted, statement
 from kb.errors import ServerError
 from kb.graph import schema
-from kb.graph.catalog import Entry
+from kb.graph.entries import Entry
 from kb.graph.layers import Edges
 from kb.graph.losses import Loss
-from kb.progress import Progress
 from kb.store.lease import Lease
 from kb.store.tables import table_parts
 

@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from kb.annotations import Annotations
+from kb.core.annotations import Annotations
 from kb.structure.classes import Labels, at_least, membership, threshold_classes
 
 

@@ -3,6 +3,11 @@
 Gene identifiers join on one-to-one links. Accessions and other identifiers of products then follow their genes, and
 a primary symbol joins what no stable identifier connects. No join ever puts two identifiers of one gene namespace,
 such as two ORF names, into one gene, unless they are of different strains.
+
+A `record` is what one row of a source says of one gene or product, and a `node` one distinct identifier. An
+identifier's `tier` is the place of its namespace in NAMESPACES. Its `space` is that namespace, with a source's own
+identifiers split further by their form. A `tag` is a space, or a table, in which a gene can have only one identifier.
+An identifier's `home` is the gene that it was joined into, as against others that only list it.
 """
 
 from collections.abc import Iterable
@@ -109,12 +114,12 @@ def group_records(claims: pd.DataFrame, ids: pd.DataFrame, node_count: int) -> t
     secondary = claims.loc[claims["role"] == "secondary", ["record", "node"]]
     subjects = products[products["role"] == "subject"]
     # Accessions first, so that a STRING protein can follow the accession that claims it.
-    for wave in (subjects[subjects["tier"] == TIER["uniprot"]], subjects[subjects["tier"] != TIER["uniprot"]]):
-        for clues, owners in ((wave, products), (wave, secondary), (products, products)):
-            clues = clues[clues["record"].isin(wave["record"]) & ~clues["record"].isin(members["record"])]
+    for batch in (subjects[subjects["tier"] == TIER["uniprot"]], subjects[subjects["tier"] != TIER["uniprot"]]):
+        for clues, owners in ((batch, products), (batch, secondary), (products, products)):
+            clues = clues[clues["record"].isin(batch["record"]) & ~clues["record"].isin(members["record"])]
             owned = owners[["record", "node"]].merge(members, on="record")[["node", "gene"]].drop_duplicates()
             members = genes.current(pd.concat([members, clues.merge(owned, on="node")[["record", "gene"]]]))
-        alone = wave[~wave["record"].isin(members["record"])]
+        alone = batch[~batch["record"].isin(members["record"])]
         members = pd.concat([members, alone[["record", "node"]].rename(columns={"node": "gene"})])
 
     _join_by_name(genes, claims, ids, members)

@@ -7,9 +7,9 @@ from enum import IntEnum
 import numpy as np
 import pandas as pd
 
+from kb.core.organisms import SECOND_STRAINS, STRAINS
 from kb.loaders.identity.keys import MAX_KEY_LENGTH, Identifier, parse
 from kb.loaders.source import Source
-from kb.organisms import SECOND_STRAINS, STRAINS
 
 # The columns of each source table that name proteins, with the column that gives their organism.
 PROTEIN_COLUMNS = {

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from kb.core.organisms import UNKNOWN, organism_label
 from kb.loaders.identity.mentions import Mentions
-from kb.organisms import UNKNOWN, organism_label
 
 # Unrelated organisms share about a tenth of their symbols by chance.
 MIN_SHARE = 0.3

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kb.columns import lists_by_position
+from kb.core.columns import lists_by_position
+from kb.core.organisms import HUMAN
+from kb.core.wording import first_few, sentence
 from kb.loaders.identity.definitions import define_proteins
 from kb.loaders.identity.keys import RODENT_SYMBOL, Rank, is_alias, precedence, written_as_rodent
 from kb.loaders.identity.mentions import Mentions, gather, parse_all
 from kb.loaders.identity.organism import Verdict, assign_organisms
 from kb.loaders.identity.proteins import describe_strangers, protein_ids
-from kb.organisms import HUMAN
-from kb.wording import first_few, sentence
 
 # How an identifier maps: to one protein; to each of the genes that share it; to candidates, of which none is taken.
 UNIQUE, SHARED, AMBIGUOUS = "unique", "shared", "ambiguous"

@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kb.core.formulas import SPREADSHEET_ERROR
+from kb.core.organisms import UNIDENTIFIED, parse_organism
 from kb.errors import KbError
-from kb.loaders.parsing.sample import SPREADSHEET_ERROR
-from kb.organisms import UNIDENTIFIED, parse_organism
 
 NUMBER = r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?i:inf|infinity))"
 NO_NUMBER = rf"(?i:|-+|\.|\?|na|n/a|n\.a\.|nan|nd|null|none|{SPREADSHEET_ERROR})"

@@ -4,10 +4,10 @@ import re
 
 import pandas as pd
 
+from kb.core.formulas import SPREADSHEET_ERROR
 from kb.loaders.identity.keys import ACCESSION, ORF
 from kb.loaders.parsing.cells import convert_distinct, explode, only
 from kb.loaders.parsing.dates import DATE
-from kb.loaders.parsing.sample import SPREADSHEET_ERROR
 
 UNIPROT = rf"(?:{ACCESSION})(?:-[0-9]+)?"
 ENSEMBL = r"ENS[A-Z]{0,4}[GPT][0-9]{11}(?:\.[0-9]+)?"

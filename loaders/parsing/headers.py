@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 
+from kb.core.formulas import is_comment
 from kb.loaders.identity.keys import HUMAN_SYMBOL, parse
 from kb.loaders.parsing.cells import is_missing, is_number
 from kb.loaders.parsing.names import is_symbol
-from kb.loaders.parsing.sample import Header, Row, Sample, column_key, is_comment
+from kb.loaders.parsing.sample import Header, Row, Sample, column_key
 from kb.loaders.parsing.values import counts_up
 from kb.loaders.parsing.vocabulary import COLUMN_WORD, LIST_NAME, PLACEHOLDERS, paired_columns
 

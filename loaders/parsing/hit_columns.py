@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from kb.core.wording import first_few
 from kb.errors import InputError
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import to_numbers
@@ -26,10 +27,10 @@ from kb.loaders.parsing.rows import read_rows
 from kb.loaders.parsing.set_columns import member_column
 from kb.loaders.parsing.values import NAMES, Holds
 from kb.loaders.parsing.vocabulary import CLUSTER_COLUMN, FOLD_CHANGE, identifier_kind, paired_columns
-from kb.wording import first_few
 
 _P_VALUE = r".*(?:pval|pvalue|padj|fdr|qvalue|qval)(?:adj|ue)?|p|q|adjp"
 _SIGNIFICANT = 0.1  # a table with no larger p-value was filtered
+_CHANGED, _ENOUGH_ROWS = 0.25, 30  # and so was one of so many rows with no smaller log fold change
 
 
 @dataclass(frozen=True)
@@ -135,12 +136,13 @@ def why_partial(layout: Layout, columns: HitColumns) -> str:
     tests = [i for i, key in enumerate(layout.header.keys) if re.fullmatch(_P_VALUE, key) and layout.is_numeric(i)]
     if tests and layout.header.find(CLUSTER_COLUMN) is not None:
         return "it lists the markers of clusters"
-    return "all its rows are significant" if tests and _are_all_significant(layout, tests) else ""
-
-
-def _are_all_significant(layout: Layout, tests: list[int]) -> bool:
-    """The whole file is read, since a table that is sorted by p-value starts as a filtered one does."""
-    highest = pd.Series(0.0, list(map(str, tests)))
-    for batch in read_rows(layout.sample, layout.header, {str(i): i for i in tests}):
-        highest = pd.concat([highest, batch.apply(to_numbers).max()], axis=1).max(axis=1)
-    return bool((highest <= _SIGNIFICANT).any())
+    changes = [i for i, key in enumerate(layout.header.keys) if re.fullmatch(FOLD_CHANGE, key) and key != "foldchange"]
+    if not (wanted := {str(i): i for i in tests + changes}):
+        return ""
+    # The whole file is read, since a table that is sorted by p-value starts as a filtered one does.
+    sizes = pd.concat(batch.apply(to_numbers).abs() for batch in read_rows(layout.sample, layout.header, wanted))
+    if any(sizes[str(i)].max() <= _SIGNIFICANT for i in tests):
+        return "all its rows are significant"
+    if len(sizes) >= _ENOUGH_ROWS and any(sizes[str(i)].min() >= _CHANGED for i in changes):
+        return "all its rows have changed"
+    return ""

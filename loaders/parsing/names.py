@@ -55,7 +55,7 @@ def typed_names(lines: pd.Series, headed: bool = False) -> pd.DataFrame:
     lines = lines.str.replace(_BULLET, "", regex=True).str.replace("\xa0", " ").str.replace(": ", ":, ")
     only_semicolons = len(lines) == 1 and not re.search(r"[^;][\s,]", lines.iloc[0].strip())
     text = lines.str.replace(" /// ", f"{_HELD}///{_HELD}").str.replace(r" (\([^()]*\))", rf"{_HELD}\1", regex=True)
-    items = split_names(text, _BETWEEN_ITEMS + "|;" * only_semicolons)
+    items = split_names(text, f"{_BETWEEN_ITEMS}|;" if only_semicolons else _BETWEEN_ITEMS)
     # Where few items have a space, it is part of a name, as in "Cyclin D1".
     spaced = items.str.contains(r"\s")
     worded = [line for line, item in items[spaced].items() if _has_little_word(item) and is_sentence(lines[line])]

@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pyarrow import csv
 
+from kb.core.formulas import MAYBE_DEFUSED, is_comment
 from kb.errors import InputError
-from kb.formulas import MAYBE_DEFUSED
-from kb.loaders.parsing.sample import MAX_COLUMNS, Header, Sample, is_comment, quoted_cells, split_cells
+from kb.loaders.parsing.sample import MAX_COLUMNS, Header, Sample, quoted_cells, split_cells
 from kb.loaders.parsing.text import split_lines
 
 REST = 1 << 30  # REST + n stands for all cells from position n on, joined by tabs

@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from kb.core.formulas import is_comment, restored
 from kb.errors import InputError
-from kb.formulas import restored
 from kb.loaders.parsing.foreign import SIGNATURE_BYTES, foreign_kind, network_format
 from kb.loaders.parsing.separators import find_separator
 from kb.loaders.parsing.text import Text, split_lines
@@ -18,8 +18,7 @@ from kb.loaders.parsing.text import Text, split_lines
 SAMPLE_LINES, SAMPLE_BYTES = 1000, 1 << 18
 HEADER_WITHIN = 60  # rows
 MAX_COLUMNS = 20_000  # that can be found by name
-SPREADSHEET_ERROR = r"#(?:N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!)"
-_COMMENT = re.compile(rf"\s*(?!{SPREADSHEET_ERROR})(?:[#!]|```|sep=.$)")
+
 # Asks a knowledge base for the ids of the proteins that each name stands for.
 Known = Callable[[Sequence[str]], list[list[str]]]
 
@@ -154,10 +153,6 @@ def column_key(name: str) -> str:
     'genenamesprimary'
     """
     return "".join(filter(str.isalnum, name.lower()))
-
-
-def is_comment(line: str) -> bool:
-    return _COMMENT.match(line) is not None
 
 
 def split_cells(line: str, separator: str) -> list[str]:

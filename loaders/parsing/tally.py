@@ -9,6 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kb.core.formulas import SPREADSHEET_ERROR, is_comment
+from kb.core.organisms import STRAINS, UNIDENTIFIED
 from kb.errors import InputError
 from kb.loaders.identity.keys import MAX_KEY_LENGTH
 from kb.loaders.options import ReadOptions
@@ -16,9 +18,8 @@ from kb.loaders.parsing.cells import NAMED_SPECIES, convert_distinct, to_numbers
 from kb.loaders.parsing.conditions import Condition, named_column
 from kb.loaders.parsing.dates import DATE, SERIAL, likely_gene
 from kb.loaders.parsing.rows import Floor, read_rows
-from kb.loaders.parsing.sample import SPREADSHEET_ERROR, Header, Sample, is_comment
+from kb.loaders.parsing.sample import Header, Sample
 from kb.loaders.source import TABLES, Source
-from kb.organisms import STRAINS, UNIDENTIFIED
 
 MAX_KEPT_ROWS = 50_000_000
 MAX_LISTED_ROWS = 1_000_000  # further skipped rows are only counted

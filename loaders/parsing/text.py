@@ -4,7 +4,6 @@ import codecs
 import gzip
 import io
 import lzma
-import re
 import zipfile
 import zlib
 from collections.abc import Generator, Iterator
@@ -19,16 +18,13 @@ from typing import IO
 import numpy as np
 
 from kb.errors import InputError
+from kb.loaders.parsing.archives import MEGABYTE, choose_part, refuse_expansion
 from kb.loaders.parsing.foreign import NETWORK_TITLES, network_format
 
-MEGABYTE = 1 << 20
 BLOCK_BYTES = 8 * MEGABYTE
 MAX_LINE_BYTES = 8 * MEGABYTE
 MAX_FILE_BYTES = 256 << 30
-# Real downloads unpack to at most 40 times their size. Small files are exempt, since they can do no harm.
-MAX_EXPANSION, EXPANSION_FROM = 200, 64 * MEGABYTE
 
-_EXPLANATION = re.compile(r"(?i)(?:read[-_ ]?me|licen[cs]e|legends?|notes?|about|info|description)(?:\.\w+)?")
 _OTHER_KINDS = {
     codecs.BOM_UTF32_LE: "is UTF-32 text: save it as UTF-8",
     codecs.BOM_UTF32_BE: "is UTF-32 text: save it as UTF-8",
@@ -140,26 +136,6 @@ class Text:
 
 def split_lines(block: bytes) -> list[str]:
     return block.decode().removesuffix("\n").split("\n")
-
-
-def refuse_expansion(path: Path, unpacked: int, packed: int, advice: str = "unpack it yourself") -> None:
-    if unpacked > max(EXPANSION_FROM, MAX_EXPANSION * packed):
-        raise InputError(path, f"unpacks to over {MAX_EXPANSION} times its size: {advice}")
-
-
-def choose_part(path: Path, parts: list[str], wanted: str | None, kind: str) -> str:
-    """The only sheet of a workbook or file of an archive, or the one that the user named, even in part."""
-    if not parts:
-        raise InputError(path, "is empty")
-    chosen = [part for part in parts if not _EXPLANATION.fullmatch(PurePosixPath(part).name)] or parts
-    if wanted is not None:
-        exact = [part for part in parts if part.lower() == wanted.lower()]
-        chosen = exact or [part for part in parts if wanted.lower() in part.lower()]
-    if len(chosen) == 1:
-        return chosen[0]
-    listed = ", ".join((chosen or parts)[:12]) + (", ..." if len(chosen or parts) > 12 else "")
-    cause = f"holds {len(chosen)} {kind}s" if chosen else f"has no {kind} named {wanted!r}"
-    raise InputError(path, f"{cause}: choose one with --sheet ({listed})")
 
 
 def _is_utf16(start: bytes) -> bool:

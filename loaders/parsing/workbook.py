@@ -11,7 +11,7 @@ from typing import Any
 import openpyxl
 
 from kb.errors import InputError
-from kb.loaders.parsing.text import MEGABYTE, choose_part, refuse_expansion
+from kb.loaders.parsing.archives import MEGABYTE, choose_part, refuse_expansion
 
 MAX_WORKBOOK_BYTES = 1024 * MEGABYTE  # unpacked
 _MAX_ROWS = 1 << 20  # Excel's own

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from kb.core.organisms import UNIDENTIFIED, UNKNOWN
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import explode, first_filled, only, to_taxa
 from kb.loaders.parsing.claims import UNIPROT, Claims, entrez_ids
@@ -10,7 +11,6 @@ from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.sets import memberships
 from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
-from kb.organisms import UNIDENTIFIED, UNKNOWN
 
 _REQUIRED = {"set": "complexid", "name": "complexname", "uniprot": "subunitsuniprotids?"}
 _SUBUNITS = {

@@ -9,7 +9,7 @@ from kb.loaders.parsing.documents import JsonFile, as_text
 from kb.loaders.parsing.foreign import NETWORK_TITLES
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.graph import Attributes, Graph
-from kb.loaders.parsing.graph_source import graph_source
+from kb.loaders.parsing.graph.source import graph_source
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.source import Source
 

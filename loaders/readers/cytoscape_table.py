@@ -10,8 +10,8 @@ from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import first_filled
 from kb.loaders.parsing.conditions import named_column
 from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.graph_edges import LINK_COLUMN, EdgeReader
-from kb.loaders.parsing.graph_nodes import RUNNING_NUMBER, names_no_protein, organisms_of
+from kb.loaders.parsing.graph.edges import LINK_COLUMN, EdgeReader
+from kb.loaders.parsing.graph.nodes import RUNNING_NUMBER, names_no_protein, organisms_of
 from kb.loaders.parsing.links import KNOWN_LINK
 from kb.loaders.parsing.sample import Header, Sample
 from kb.loaders.parsing.tally import Tally

@@ -10,7 +10,7 @@ from kb.loaders.parsing.documents import document_parts
 from kb.loaders.parsing.foreign import NETWORK_TITLES
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.graph import Graph
-from kb.loaders.parsing.graph_source import graph_source
+from kb.loaders.parsing.graph.source import graph_source
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.text import MAX_LINE_BYTES, MEGABYTE, Text
 from kb.loaders.source import Source

@@ -5,6 +5,7 @@ import pandas as pd
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.groups import leading_member
+from kb.loaders.parsing.hits import hits_of
 from kb.loaders.parsing.layout import layout_of
 from kb.loaders.parsing.protein_columns import possible_columns
 from kb.loaders.parsing.sample import Sample
@@ -27,10 +28,8 @@ def recognise(sample: Sample) -> bool:
     return layout.is_sentence or (bool(possible) and not counted)
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    from kb.loaders.hits import hits_of
-
-    hits, name = hits_of(sample, options), file_stem(sample)
+def read(sample: Sample, options: ReadOptions, network: Format | None = None) -> Source:
+    hits, name = hits_of(sample, options, network), file_stem(sample)
     groups = pd.Series([";".join(candidates) for candidates in hits.table["candidates"]], dtype="str")
     rows = memberships(name, name, "gene_set", leading_member(groups))
     rows.insert(0, "line", hits.table["line"])

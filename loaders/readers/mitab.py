@@ -30,7 +30,7 @@ _OTHER_MOLECULE = r'(?i)^(?:psi-mi:)?"?MI:[0-9]+"?\(.*(?:[rd]na|nucle|molecule|g
 _MI_SCORE = r"(?i)^(?:.*(?:miscore|mint-score|mentha-score):([^|(]*))?.*$"
 
 
-class Entry(NamedTuple):
+class CrossReference(NamedTuple):
     """database:value(note), of which a cell holds several."""
 
     database: str
@@ -86,10 +86,12 @@ def _physical(tally: Tally, batch: pd.DataFrame) -> pd.DataFrame:
     return tally.skip(batch, other, NOT_A_PROTEIN)
 
 
-def _entries(cell: str) -> list[Entry]:
+def _entries(cell: str) -> list[CrossReference]:
     parts = (found.groups("") for entry in _ENTRY.findall(cell) if (found := _PARTS.match(entry.strip())))
     return [
-        Entry(db.lower(), value.strip('" '), note.strip('"')) for db, value, note in parts if value not in ("", "-")
+        CrossReference(db.lower(), value.strip('" '), note.strip('"'))
+        for db, value, note in parts
+        if value not in ("", "-")
     ]
 
 
@@ -136,7 +138,7 @@ def _interactor(written: str) -> tuple[str, dict[str, list[str]]]:
     return next(found[0] for found in choices if found), roles
 
 
-def _role(entry: Entry, namespace: str, is_alias: bool, has_accession: bool, has_name: bool) -> str | None:
+def _role(entry: CrossReference, namespace: str, is_alias: bool, has_accession: bool, has_name: bool) -> str | None:
     kind = f"{entry.database} {entry.note}".strip()
     if re.fullmatch(ORF, entry.value):
         return "id" if not is_alias or "locus name" in kind else "synonym"

@@ -17,17 +17,17 @@ from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
 
-class Measure(NamedTuple):
+class ScoreColumn(NamedTuple):
     column: str
     floor: float  # below it, the model shows no interaction
 
 
 # Best first. An ipTM under 0.6 suggests a failed prediction, and 0.23 is DockQ's limit for an acceptable model.
 _MEASURES = (
-    Measure("(?:best|max|mean|avg|average|af[23m]?)?iptm(?:score|max|mean|avg|best)?", 0.6),
-    Measure("iptmptm|rankingconfidence", 0.6),
-    Measure("(?:best|max|mean|avg|mpdockq|m)?pdockq2?(?:score)?", 0.23),
-    Measure("ipsae(?:max|min)?", 0.0),
+    ScoreColumn("(?:best|max|mean|avg|average|af[23m]?)?iptm(?:score|max|mean|avg|best)?", 0.6),
+    ScoreColumn("iptmptm|rankingconfidence", 0.6),
+    ScoreColumn("(?:best|max|mean|avg|mpdockq|m)?pdockq2?(?:score)?", 0.23),
+    ScoreColumn("ipsae(?:max|min)?", 0.0),
 )
 _JOB = re.compile(r"(?:fold_)?(.+?)(?:_and_|_vs_|__|--)(.+)")
 

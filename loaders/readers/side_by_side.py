@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from kb.core.wording import first_few
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.groups import leading_member
@@ -11,7 +12,6 @@ from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.sets import memberships, usable_members
 from kb.loaders.parsing.tally import NO_IDENTIFIER, Tally
 from kb.loaders.source import Source
-from kb.wording import first_few
 
 
 def read(sample: Sample, options: ReadOptions) -> Source:

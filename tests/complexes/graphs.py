@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from kb.network import Network
+from kb.core.network import Network
 
 
 def from_pairs(text):
@@ -49,3 +49,7 @@ ANNOTATED = {
     "GO:0000011": [f"BX{i}" for i in range(5)],
     "GO:0000022": [f"CX{i}" for i in range(6)],
 }
+
+
+# The EE-MC paper's best run on its yeast network.
+PAPER = {"inflation": 2.77, "best_neighbour": 0.8096, "haircut": 0.6533, "density": 0.168, "cutting_edge": 0.1035}

@@ -4,11 +4,11 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from kb.complexes import cohesion_affinity
+from kb.complexes.cohesion import affinity as cohesion_affinity
 from kb.complexes.cohesion import cohesion
 from kb.complexes.evaluation import score
 from kb.complexes.mcl import mcl
-from kb.network import Network
+from kb.core.network import Network
 from tests.complexes.graphs import from_pairs, planted, random_network
 from tests.data import real_complexes, real_network
 
@@ -16,7 +16,7 @@ YEAST = ["yeast_collins", "yeast_krogan_core", "yeast_krogan_extended", "yeast_d
 
 
 def plain_candidates(network):
-    """Steps 1 to 3 of docs/cohesion.md on dense matrices: each candidate's quality."""
+    """Steps 1 to 3 of docs/validation/complexes.md on dense matrices: each candidate's quality."""
     w = np.minimum(network.adjacency.toarray().astype(float) / np.percentile(network.adjacency.data, 99), 1)
     mass = 5 + (w**2).sum(1)
     c = np.sqrt(w) * (2.5 * w + w @ w) / (np.minimum.outer(mass, mass) ** 0.7 * np.maximum.outer(mass, mass) ** 0.3)

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from kb.complexes.eemc import PAPER, eemc
-from kb.complexes.eemc_filters import Clustering, Filters
+from kb.complexes.eemc import eemc
+from kb.complexes.eemc.filters import Clustering, Filters
+from kb.complexes.eemc.genetic import evolve
 from kb.complexes.evaluation import score
-from kb.complexes.genetic import evolve
 from kb.complexes.mcl import mcl, mcl_labels
-from tests.complexes.graphs import random_network
+from tests.complexes.graphs import PAPER, random_network
 from tests.data import real_complexes, real_network
 
 

@@ -8,10 +8,11 @@ from goatools.obo_parser import GODag
 from scipy import sparse
 from scipy.stats import false_discovery_control, hypergeom
 
-from kb.annotations import Annotations
-from kb.enrichment import enrich, overrepresentation
+from kb.core.annotations import Annotations
+from kb.core.sets import ProteinSets
+from kb.enrichment import enrich
+from kb.enrichment.hypergeometric import overrepresentation
 from kb.loaders.read import read_ontology
-from kb.sets import ProteinSets
 from tests.complexes.graphs import ANNOTATED, planted
 
 EVERYONE = [protein for clique in planted()[1] for protein in clique]

@@ -4,13 +4,14 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 from scipy.stats import hypergeom
 
-from kb.complexes import topology
+from kb.centrality import betweenness
+from kb.complexes.assessment import topology
+from kb.complexes.assessment.modules import Categories, essential_curves, method_rows, module_table
 from kb.complexes.evaluation import MEASURES, score
 from kb.complexes.matching import match
 from kb.complexes.mcl import mcl
-from kb.complexes.modules import Categories, essential_curves, method_rows, module_table
+from kb.core.sets import ProteinSets
 from kb.errors import KbError
-from kb.sets import ProteinSets
 from tests.complexes.graphs import from_pairs, random_network
 from tests.data import real_complexes, real_network
 
@@ -72,7 +73,7 @@ def test_topology_equals_networkx(seed):
     graph = nx.from_pandas_edgelist(network.to_frame(), "a", "b")
     assert topology.clustering_coefficient(network) == pytest.approx(nx.average_clustering(graph))
     between = nx.betweenness_centrality(graph, normalized=False)
-    assert topology.betweenness(network) == pytest.approx([between[protein] for protein in network.proteins])
+    assert betweenness(network) == pytest.approx([between[protein] for protein in network.proteins])
 
     part = graph.subgraph(network.proteins[:150])
     diameter = max(nx.diameter(part.subgraph(nodes)) for nodes in nx.connected_components(part))

@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from kb.complexes import mcl as module
 from kb.complexes.mcl import mcl, mcl_labels
-from kb.network import Network
+from kb.core.network import Network
 from tests.complexes.graphs import from_pairs, random_network
 from tests.data import read_lines, real_network
 

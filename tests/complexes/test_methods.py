@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from kb.complexes.methods import METHODS, method_named
+from kb.core.network import Network
 from kb.errors import KbError
-from kb.network import Network
 from tests.complexes.graphs import from_pairs, planted, random_network
 
 every_method = pytest.mark.parametrize(

@@ -7,13 +7,29 @@ import numpy as np
 import pytest
 from scipy.stats import erlang
 
-from kb.complexes.stm import election, influence, preliminary_modules, signals, stm
-from kb.network import Network
+from kb.complexes.stm import ERLANG, election, influence, preliminary_modules, stm
+from kb.core.network import Network
 from tests.complexes.graphs import from_pairs, random_network
 from tests.data import real_network
 
 FIGURE_2 = from_pairs("AB AC AD AE AF FL FG FN GN GH HI HJ HK KM")
 DELAYS = [1, *erlang.cdf(1, np.arange(1, 60))]
+
+
+def signals(network, source):
+    """The signal from one protein at every protein, over the strongest of the shortest paths."""
+    degrees, start = network.degrees, network.index.get_loc(source)
+    received = np.zeros(len(network))
+    received[start] = degrees[start]
+    frontier, passed_on, reached = np.array([start]), received[[start]], received > 0
+    for delay in ERLANG:
+        edges = network.adjacency[frontier].tocoo()
+        arriving = np.zeros(len(network))
+        np.maximum.at(arriving, edges.col, passed_on[edges.row])
+        frontier = np.flatnonzero((arriving > 0) & ~reached)
+        reached[frontier] = True
+        received[frontier], passed_on = arriving[frontier] * delay, arriving[frontier] / degrees[frontier]
+    return dict(zip(network.proteins, received, strict=True))
 
 
 def brute_force_election(graph):

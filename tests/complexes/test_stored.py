@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from kb.core.selection import Selection
 from kb.errors import KbError, NotFoundError
-from kb.selection import Selection
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ from scipy.stats import hypergeom
 from kb import KbError, Selection
 from kb.loaders.hits import parse_hits
 from kb.loaders.options import ReadOptions
-from kb.report.layout import MAX_DRAWN, layout
+from kb.output.layout import MAX_DRAWN, layout
 from tests import samples
 
 NASTY = "<img/src=x/onerror=alert(1)>$x^$"

@@ -59,7 +59,7 @@ def test_a_typo_gets_near_matches_and_an_ambiguous_name_its_candidates(filled, p
     with pytest.raises(NotFoundError) as error:
         filled.lookup("P62805")
     assert error.value.candidates == ["HGNC:4781", "HGNC:4789"]
-    assert [protein.name for protein in filled.similar_names("hla-d")] == ["HLA-DRA"]
+    assert [protein.name for protein in filled.browse.meanings("hla-d")] == ["HLA-DRA"]
 
 
 def test_a_negation_is_shown_as_one(filled, ppikb):

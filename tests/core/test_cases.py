@@ -5,8 +5,8 @@ import json
 import pytest
 
 from kb import InputError, NotFoundError, ReadOptions
-from kb.api.complexes_enrichment import enrich_files
 from kb.api.demo import load_starter
+from kb.api.files import enrich_files
 from tests.data import real
 from tests.graph_checks import column
 
@@ -37,7 +37,7 @@ def case(name):
 @pytest.fixture(scope="module")
 def starter(module_kb):
     real("cases")
-    load_starter(module_kb)
+    load_starter(module_kb.store)
     return module_kb
 
 

@@ -12,10 +12,10 @@ from pandas.testing import assert_frame_equal
 
 from kb.complexes.cohesion import cohesion
 from kb.complexes.eemc import eemc
+from kb.core.network import Network
 from kb.errors import KbError, ServerError
 from kb.function.evaluation import cross_validate
 from kb.function.methods import METHODS
-from kb.network import Network
 from kb.parallel import cluster, distribute
 from kb.structure.tmscore import compare_each
 from tests.complexes.graphs import planted, random_network
@@ -113,7 +113,7 @@ def test_a_workers_address_is_refused(dask):
 
 
 def test_another_version_is_refused(dask, monkeypatch):
-    monkeypatch.setattr("kb.parallel_dask.version", lambda name: "99.0")
+    monkeypatch.setattr("kb.parallel.dask.version", lambda name: "99.0")
     with pytest.raises(ServerError, match=r"install ppikb 99\.0 there"), cluster(dask.scheduler.address):
         pass
 

@@ -6,6 +6,7 @@ import random
 
 import pytest
 
+from kb.store.snapshot import Snapshot
 from kb import InputError, KbError, KnowledgeBase, Selection
 from kb.store import pull
 from tests import samples
@@ -117,7 +118,7 @@ def test_annotations_follow_the_ontology_and_negations_stand_apart(kb, write):
         ["PALB2", "ANNOTATED_WITH", "GO:0008150", None],
         ["TP53", "ANNOTATED_WITH", "GO:0006281", None],
     ]
-    annotations, proteins = pull.annotations(kb.store, 9606), kb.proteins()
+    annotations, proteins = Snapshot.of(kb.store, 9606).annotations, kb.proteins()
     has_repair = annotations.matrix(proteins.index)[:, [annotations.ontology.index.get_loc("GO:0006281")]]
     assert sorted(proteins["name"][has_repair.toarray().ravel()]) == ["BRCA2", "TP53"]
     assert "PALB2" not in proteins["name"][annotations.table["protein"]].tolist()

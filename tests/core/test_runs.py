@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from kb.store.snapshot import Snapshot
 from kb import KbError, Selection
 from kb.graph.layers import Edges, Nodes
 from kb.graph.runs import Result
@@ -14,8 +15,8 @@ EVERYONE = ["BRCA2", "H4C1", "MDM2", "PALB2", "TP53"]
 
 def one_complex(kb, **settings):
     """A run that puts the whole network into one complex."""
-    selection = pull.settle(kb.store, Selection(datasets="symbols"))
-    network = kb.network(selection)
+    inputs = Snapshot(kb.store, Selection(datasets="symbols"))
+    network = inputs.network
 
     def compute():
         return Result(
@@ -29,7 +30,7 @@ def one_complex(kb, **settings):
         )
 
     about = {"kind": "complexes", "method": "all", "uses": ["interactions"]} | settings
-    return runs.perform(kb.store, compute, selection=selection, network=network, **about)
+    return runs.perform(inputs, compute, network=network, **about)
 
 
 @pytest.fixture
@@ -48,7 +49,7 @@ def test_a_run_is_stored_with_its_provenance_and_dropped_without_trace(network_k
     assert kb.cypher("MATCH (c:Complex)-[e:ENRICHED_FOR]->(t) RETURN c.id, c.tags, e.p, t.name").rows == [
         ["all-1:1", ["x", "y"], 0.5, "DNA repair"]
     ]
-    assert runs.network(kb.store, run).digest() == kb.network().digest()
+    assert Snapshot.of(kb.store).network_of(run).digest() == kb.network().digest()
     kb.drop(run.id)
     assert snapshot(kb) == before
 
@@ -64,7 +65,7 @@ def test_a_run_survives_changes_of_id_and_the_loss_of_its_network(network_kb, wr
     run, before = one_complex(kb), snapshot(kb)
     kb.load(write("hgnc.tsv", samples.HGNC))
     assert column(kb, "MATCH (p:Protein {name: 'TP53'})-[:MEMBER_OF]->() RETURN p.id") == ["HGNC:11998"]
-    assert "HGNC:11998" in runs.table(kb.store, run, "degrees", proteins=["protein"])["protein"].tolist()
+    assert "HGNC:11998" in Snapshot.of(kb.store).network_of(run)
     kb.drop("hgnc")
     assert snapshot(kb) == before
     kb.drop("symbols", "go")

@@ -24,7 +24,7 @@ pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not instal
 
 @pytest.fixture(scope="module")
 def url(module_kb, tmp_path_factory):
-    load_starter(module_kb)
+    load_starter(module_kb.store)
     module_kb.complexes.predict()
     # A user's own Streamlit settings must not turn anything on.
     environment = os.environ | {"STREAMLIT_BROWSER_GATHER_USAGE_STATS": "true", "STREAMLIT_SERVER_HEADLESS": "false"}

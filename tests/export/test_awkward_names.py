@@ -12,11 +12,11 @@ import pandas as pd
 import pytest
 
 from kb import Selection
-from kb.api.folding_files import picture_bytes
-from kb.exchange import graphml
+from kb.api.folding.files import picture_bytes
 from kb.folding.picture import contact_figure
-from kb.report.figure import figure_bytes
-from kb.tables import workbook_bytes
+from kb.hits.figure import figure_bytes
+from kb.output.exchange import graphml
+from kb.output.tables import workbook_bytes
 from tests import samples
 
 NOT_XML = {"a\x00": r"a\x00", "a\x1b": r"a\x1b", "a\ufffe": r"a\ufffe", "a\uffff": r"a\uffff", "a\udc80": r"a\udc80"}

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from kb.exchange import gmt, graphml
+from kb.output.exchange import gmt, graphml
 
 ODD = '<img src=x> & "O\'Neil"\tβ'
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kb import rows_text
-from kb.tables import flat, plain, table_bytes
+from kb.output import rows_text
+from kb.output.tables import flat, plain, table_bytes
 
 TABLE = pd.DataFrame(
     {

@@ -178,7 +178,7 @@ def test_wrong_units_numbers_and_sizes_are_named(tmp_path, top, monkeypatch):
     [
         ("trajectories.MAX_RESIDUES", 33, "has 34 residues; the limit is 33"),
         ("trajectories.MAX_POSITIONS", 34 * 11, "has over 11 frames"),
-        ("readers.trajectories_models.MAX_MODEL_LINES", 30, "line 1: this model is longer than the limit of 30 lines"),
+        ("trajectories.models.MAX_MODEL_LINES", 30, "line 1: this model is longer than the limit of 30 lines"),
     ],
 )
 def test_limits(limit, value, cause, tmp_path, monkeypatch):
@@ -188,7 +188,7 @@ def test_limits(limit, value, cause, tmp_path, monkeypatch):
 
 
 def test_an_mmcif_run_has_the_size_limit_of_a_structure(write, monkeypatch):
-    monkeypatch.setattr("kb.loaders.readers.structures_entry.MAX_BYTES", 10)
+    monkeypatch.setattr("kb.loaders.readers.structures.entry.MAX_BYTES", 10)
     with pytest.raises(InputError, match="larger than the limit"):
         read(write("run.cif", "data_run\n_entry.id run\n"))
 

@@ -8,8 +8,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from kb.errors import KbError
-from kb.function import gap_mining
 from kb.function.gap import TREE_SIZE, Miner
+from kb.function.gap import mining as gap_mining
 from kb.function.methods import METHODS
 from tests.functions.worlds import everyone, toy
 

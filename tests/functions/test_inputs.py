@@ -16,11 +16,11 @@ def test_electronic_labels_are_announced_and_a_run_follows_its_inputs(kb, ppikb,
     with pytest.raises(KbError, match="too little to learn from"):
         kb.functions.predict(evidence="experimental")
     near = kb.functions.predict("neighbours", Selection(around=BLANK))
-    assert "no partner in the network that was used" in kb.functions.why_none(kb.protein("GEN230X").id)
+    assert "no partner in the network that was used" in kb.lookup("GEN230X").no_prediction
 
     (tmp_path / "more.tsv").write_text(f"{LONELY}\t{BLANK}\nGEN1X\t{BLANK}\n")
     kb.load(tmp_path / "more.tsv", taxon=4932)
-    assert "--rerun" in kb.functions.why_none(kb.protein(LONELY).id)
+    assert "--rerun" in kb.lookup(LONELY).notes[0]
     repeated = {old.id: new for old, new in kb.rerun()}
     assert repeated[near.id].summary["considered"] > near.summary["considered"]
     kb.drop("yeast")
@@ -42,6 +42,6 @@ def test_structures_predict_without_a_network_and_then_join_the_ensemble(kb, tmp
 
     kb.drop("net")
     assert kb.functions.table(kb.functions.predict("structure"), BLANK)["term"][0] == WORLD.leaf[BLANK]
-    assert "no structure of it" in kb.functions.why_none(kb.protein(LONELY).id)
+    assert "no structure of it" in kb.lookup(LONELY).no_prediction
     fmax = kb.functions.evaluate(["structure", "neighbours", "naive"]).summary.set_index("method")["fmax"]
     assert fmax["structure"] > fmax["naive"] > fmax["neighbours"] == 0

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from kb.core.network import Network
+from kb.core.sets import ProteinSets
 from kb.errors import KbError
 from kb.function.evaluation import cross_validate
 from kb.function.evidence import Evidence
 from kb.function.labels import NOTHING, go_labels
-from kb.function.methods import METHODS, Method, method_named
+from kb.function.methods import METHODS, FunctionMethod, method_named
 from kb.function.outcome import Outcome, unpredicted
-from kb.network import Network
-from kb.sets import ProteinSets
 from tests.data import real_annotations, real_network
 from tests.functions.worlds import everyone, toy, world
 
@@ -130,7 +130,7 @@ def test_cross_validation_shows_a_method_nothing_of_the_tested_proteins():
     rows = pd.concat([made.rows, made.rows.assign(evidence="IEA")])
     labels, tested = replace(made, rows=rows).labels(evidence := made.evidence()), []
 
-    class Watched(Method):
+    class Watched(FunctionMethod):
         def __call__(self, evidence, labels, targets, *rest):
             assert labels.known[targets].nnz == labels.stated[targets].nnz == 0
             tested.extend(targets)

@@ -8,8 +8,9 @@ import pytest
 from scipy import sparse
 from sklearn.metrics import average_precision_score
 
-from kb.annotations import Annotations
-from kb.function import metrics, ridge
+from kb.core.annotations import Annotations
+from kb.function import metrics
+from kb.function.ensemble import ridge
 from kb.function.evidence import NEAREST
 from kb.function.funcat import funcat_labels
 from kb.function.hierarchy import consistent, most_specific

@@ -32,7 +32,7 @@ def load(kb, folder, made=WORLD, **more):
 def loaded(module_kb, tmp_path_factory):
     codes = "".join(f"{p}\t{10 + LEAVES.index(leaf)}.01.03\n" for p, leaf in WORLD.leaf.items() if p != BLANK)
     load(module_kb, tmp_path_factory.mktemp("files"), **{"funcat.tsv": "orf\tfuncat\n" + codes})
-    assert "run `ppikb functions`" in module_kb.functions.why_none(module_kb.protein(BLANK).id)
+    assert "run `ppikb functions`" in module_kb.lookup(BLANK).no_prediction
     module_kb.functions.predict()
     return module_kb
 

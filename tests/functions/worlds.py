@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kb.annotations import Annotations
+from kb.core.annotations import Annotations
+from kb.core.network import Network
+from kb.core.ontology import Ontology
 from kb.function.evidence import Evidence
 from kb.function.labels import flat_labels, go_labels
-from kb.network import Network
-from kb.ontology import Ontology
 
 PROCESS = "biological_process"
 ROOT, BRANCHES = "GO:0008150", ["GO:0000001", "GO:0000002"]

@@ -84,11 +84,11 @@ def test_a_run_stores_what_pair_explains(loaded, ppikb):
     for pair in (EDGES[0], EDGES[-1], next(iter(new))):
         found = json.loads(ppikb("pair", *pair, "--json").out)
         assert found["confidence"] == pytest.approx((known | new)[pair])
-        assert (found["run"], found["probability"] is not None) == (loaded.interactions.newest().id, pair in new)
+        assert (found["run"], found["probability"] is not None) == (loaded.interactions.run().id, pair in new)
     assert "It is predicted" in ppikb("pair", *next(iter(new))).out
     partners = loaded.interactions.of("GENE00")
     assert set(partners.loc[~partners["predicted"], "name"]) == set(W.network["GENE00"])
-    loaded.drop(loaded.interactions.newest().id)
+    loaded.drop(loaded.interactions.run().id)
 
 
 def test_confidences_are_weights_and_go_is_called_circular(loaded, scored):
@@ -96,9 +96,9 @@ def test_confidences_are_weights_and_go_is_called_circular(loaded, scored):
     weights = loaded.network(weighted).to_frame().merge(loaded.interactions.confidences(scored))
     assert len(weights) == len(EDGES)
     np.testing.assert_allclose(weights["weight"], weights["confidence"], rtol=1e-6)
-    assert "circular" in loaded.interactions.circularity(loaded.complexes.predict("mcl", weighted))
+    assert "circular" in loaded.complexes.predict("mcl", weighted).notes[0]
     loaded.interactions.score(HUMAN, go=False)
-    assert not loaded.interactions.circularity(loaded.complexes.predict("mcl", weighted))
+    assert not loaded.complexes.predict("mcl", weighted).circularity
 
 
 def test_a_pair_of_an_unselected_dataset_is_not_predicted(loaded, scored):

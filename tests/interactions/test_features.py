@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kb.annotations import Annotations
+from kb.core.annotations import Annotations
+from kb.core.network import Network
+from kb.core.ontology import Ontology
+from kb.core.sets import ProteinSets
 from kb.interactions import topology
-from kb.interactions.features import Evidence, PairFeatures
-from kb.network import Network
-from kb.ontology import Ontology
-from kb.sets import ProteinSets
+from kb.interactions.features import PairEvidence, PairFeatures
 
 NAMES = [f"P{i:02}" for i in range(16)]
 TERMS = [
@@ -48,7 +48,7 @@ def random_case(seed):
 
 def features_of(edges, domains=None, **more):
     network = Network.from_edges(*zip(*edges, strict=True), list(edges.values()))
-    return PairFeatures(Evidence(network, domains=domains and ProteinSets.of(domains), **more))
+    return PairFeatures(PairEvidence(network, domains=domains and ProteinSets.of(domains), **more))
 
 
 def values(features, pairs):

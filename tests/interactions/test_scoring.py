@@ -6,15 +6,15 @@ import pandas as pd
 import pytest
 from scipy import special
 
+from kb.core.network import Network
 from kb.errors import KbError
 from kb.interactions import candidates, topology
 from kb.interactions.evaluation import CONFIDENCE, DEGREE_CONTROL, evaluate
-from kb.interactions.features import Evidence, PairFeatures
+from kb.interactions.features import PairEvidence, PairFeatures
 from kb.interactions.holdout import matched_non_edges
 from kb.interactions.model import Model, fit_model
 from kb.interactions.scoring import score_network
 from kb.interactions.training import train
-from kb.network import Network
 
 
 def network_of(a, b):
@@ -62,7 +62,7 @@ def test_the_model_recovers_a_known_equation_and_survives_storage():
 
 def test_noise_gets_low_confidence_and_missing_module_pairs_are_proposed():
     network = modules_with_noise()
-    scores = score_network(PairFeatures(Evidence(network)))
+    scores = score_network(PairFeatures(PairEvidence(network)))
     real = same_module(scores.known)
     assert scores.known[["a", "b"]].equals(network.to_frame()[["a", "b"]])
     assert scores.known["confidence"][real].quantile(0.05) > scores.known["confidence"][~real].quantile(0.95)
@@ -73,7 +73,7 @@ def test_noise_gets_low_confidence_and_missing_module_pairs_are_proposed():
 
 
 def test_a_pair_reported_elsewhere_is_no_candidate():
-    features = PairFeatures(Evidence(modules_with_noise()))
+    features = PairFeatures(PairEvidence(modules_with_noise()))
     first = score_network(features, 20).candidates
     second = score_network(features, 20, Network.from_edges(first["b"], first["a"])).candidates
     assert len(second) == 20
@@ -86,7 +86,7 @@ def test_records_count_only_as_far_as_they_agree_with_the_other_features():
     edges, random = network.to_frame(), np.random.default_rng(0)
     replicated = same_module(edges) & (random.random(len(edges)) < 0.5)
     records = edges.assign(sources=1 + replicated, coexpression=random.random(len(edges)))
-    curves = train(PairFeatures(Evidence(network, records=records))).curves
+    curves = train(PairFeatures(PairEvidence(network, records=records))).curves
     assert curves["further_sources"]([0, 1])[0] == 0
     assert curves["further_sources"]([0, 1])[1] > 1
     assert curves["coexpression"]([1])[0] < 0.5
@@ -95,13 +95,13 @@ def test_records_count_only_as_far_as_they_agree_with_the_other_features():
 def test_a_random_network_scores_at_chance_whatever_its_records_say():
     network = hubby_random_network()
     records = network.to_frame().assign(sources=2, coexpression=0.9)
-    auroc = evaluate(PairFeatures(Evidence(network, records=records))).scores.set_index("predictor")["auroc"]
+    auroc = evaluate(PairFeatures(PairEvidence(network, records=records))).scores.set_index("predictor")["auroc"]
     assert auroc[CONFIDENCE] == pytest.approx(0.5, abs=0.04)
     assert auroc[DEGREE_CONTROL] == pytest.approx(0.5, abs=0.04)
 
 
 def test_results_do_not_depend_on_threads(monkeypatch):
-    features = PairFeatures(Evidence(modules_with_noise()))
+    features = PairFeatures(PairEvidence(modules_with_noise()))
     monkeypatch.setenv("PPIKB_THREADS", "1")
     one = score_network(features)
     monkeypatch.setenv("PPIKB_THREADS", "3")
@@ -114,7 +114,7 @@ def test_results_do_not_depend_on_threads(monkeypatch):
 
 def test_a_screen_of_a_few_large_baits_is_scored():
     preys = np.arange(10, 30_010)
-    scores = score_network(PairFeatures(Evidence(network_of(preys % 10, preys))))
+    scores = score_network(PairFeatures(PairEvidence(network_of(preys % 10, preys))))
     assert scores.known["confidence"].between(0.3, 0.7).all()
     assert scores.candidates.empty
 
@@ -125,4 +125,4 @@ def test_a_screen_of_a_few_large_baits_is_scored():
 )
 def test_networks_that_teach_nothing_are_refused(pairs, message):
     with pytest.raises(KbError, match=message):
-        score_network(PairFeatures(Evidence(network_of(*np.transpose(pairs)))))
+        score_network(PairFeatures(PairEvidence(network_of(*np.transpose(pairs)))))

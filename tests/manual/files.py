@@ -10,7 +10,7 @@ import pandas as pd
 from benchmarks.folding_runs import planted
 from kb import Network, starter
 from kb.complexes.mcl import mcl
-from kb.exchange import bare_sets
+from kb.output.exchange import bare_sets
 from tests.data import real, real_complexes, real_edges, real_ontology
 from tests.folding.files import write_pdb, write_xtc
 

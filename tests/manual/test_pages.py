@@ -10,10 +10,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from kb.graph.catalog import Run
+from kb.graph.entries import Run
 from kb.graph.layers import Edges, Nodes
 from kb.graph.runs import Result
-from kb.store import pull, runs
+from kb.store import runs
+from kb.store.snapshot import Snapshot
+from kb.api.area import PredictingArea
 from tests.manual.examples import PAGES, blocks, commands, parse, run_examples
 from tests.manual.files import write_files
 
@@ -69,9 +71,10 @@ def test_the_examples_run(page, reader, ppikb):
 
 @slow
 def test_the_area_that_contributors_are_shown_works(reader, ppikb):
-    imported = {thing.__name__: thing for thing in (Run, Edges, Nodes, Result)}
-    _, names = run_examples("docs/architecture.md", reader, ppikb, np=np, pd=pd, pull=pull, runs=runs, **imported)
-    hubs = names["Hubs"](reader)
-    run = hubs.find(top=3)
+    imported = {thing.__name__: thing for thing in (Run, Edges, Nodes, Result, Snapshot, PredictingArea)}
+    _, names = run_examples("docs/architecture.md", reader, ppikb, np=np, pd=pd, runs=runs, **imported)
+    hubs = names["Hubs"](reader.store)
+    run = hubs.predict(top=3)
     assert reader.cypher("MATCH (:Protein)-[:MEMBER_OF]->(:GeneSet {name: 'hubs'}) RETURN count(*)").rows == [[3]]
-    assert hubs.repeat(run).id == run.id
+    assert hubs.repeat(run).id == hubs.run().id == run.id
+    assert len(hubs.table()) == 3

@@ -3,6 +3,8 @@ import json
 import networkx as nx
 import pytest
 
+import pandas as pd
+from kb.centrality import betweenness
 from kb import KbError, KnowledgeBase, Selection
 from kb.server import runtime
 from kb.server.private import PrivateServer
@@ -37,7 +39,7 @@ def test_the_measures_equal_networkx(loaded, ppikb):
 
 def test_sampled_betweenness_is_repeatable_and_on_the_same_scale(loaded):
     network = loaded.network()
-    first, second = (gds.centralities(loaded.store, network, 36, seed=1)["betweenness"] for _ in range(2))
+    first, second = (pd.Series(betweenness(network, 36, seed=1)) for _ in range(2))
     assert first.equals(second)
     assert first.sum() == pytest.approx(sum(nx.betweenness_centrality(HUMAN, normalized=False).values()), rel=0.15)
 

@@ -10,7 +10,9 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from kb import Selection, query_library
+from kb.store.snapshot import Snapshot
+from kb import Selection
+from kb.cypher import library as query_library
 from kb.graph.layers import Edges, Nodes
 from kb.graph.runs import Result
 from kb.store import runs
@@ -51,7 +53,7 @@ def loaded(module_kb, tmp_path_factory):
             ),
         ],
     )
-    runs.perform(kb.store, lambda: result, kind="functions", method="guess", selection=human, uses=[])
+    runs.perform(Snapshot(kb.store, human), lambda: result, kind="functions", method="guess", uses=[])
     return kb
 
 

@@ -7,11 +7,11 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from kb import exchange
 from kb.errors import InputError, KbError
 from kb.loaders.parsing import documents
 from kb.loaders.read import formats
 from kb.loaders.readers import graphml as graphml_reader
+from kb.output import exchange
 from tests.readers.examples import EXAMPLES
 from tests.readers.parsed import archive, cells, claims, edges
 

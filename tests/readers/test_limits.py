@@ -20,7 +20,7 @@ CLEAN = tsv("TP53¦MDM2¦0.9", "BRCA1¦BARD1¦0.25", "TP53¦EP300¦0.5")
     [
         ("text.MAX_FILE_BYTES", CLEAN * 99, "larger than the limit"),
         ("text.MAX_LINE_BYTES", CLEAN + "x" * 600_000, "line 4: is longer than the limit"),
-        ("text.EXPANSION_FROM", gzip.compress(b"A B\n" * 3_000_000), "unpacks to over 200 times"),
+        ("archives.EXPANSION_FROM", gzip.compress(b"A B\n" * 3_000_000), "unpacks to over 200 times"),
         ("tally.MAX_KEPT_ROWS", CLEAN * 99, "more than the limit of 100 rows"),
         ("workbook.MAX_WORKBOOK_BYTES", workbook(data=[["A", "B"]]), "the limit for a workbook"),
         ("workbook._MAX_ROWS", workbook(data=[["A", "B"]] * 101), "sheet 'data' has more than Excel's limit of 100"),
@@ -35,7 +35,7 @@ def test_limits(read, monkeypatch, limit, content, message):
 
 @pytest.mark.parametrize("compression", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
 def test_a_zip_member_that_expands_too_far_is_refused_before_it_is_unpacked(write, read, monkeypatch, compression):
-    monkeypatch.setattr("kb.loaders.parsing.text.EXPANSION_FROM", 100)
+    monkeypatch.setattr("kb.loaders.parsing.archives.EXPANSION_FROM", 100)
     content = archive({"large.txt": "A B\n" * 250_000, "small.txt": CLEAN}, compression)
     with pytest.raises(InputError, match="unpacks to over 200 times"):
         Text.open(write("both.zip", content), "large")
@@ -71,7 +71,7 @@ def workbook_of(rows, shared=""):
     ids=["XML", "one string in many cells", "far columns"],
 )
 def test_a_workbook_that_expands_too_far_is_refused(read, monkeypatch, content):
-    monkeypatch.setattr("kb.loaders.parsing.text.EXPANSION_FROM", 100)
+    monkeypatch.setattr("kb.loaders.parsing.archives.EXPANSION_FROM", 100)
     with pytest.raises(InputError, match="unpacks to over 200 times its size: save the sheet as text"):
         read(content)
 
@@ -84,7 +84,7 @@ def test_skipped_rows_beyond_the_limit_are_only_counted(read, monkeypatch):
 
 @pytest.mark.parametrize("header", ["", "Gene\n"])
 def test_a_hit_list_is_whole_up_to_the_limit_whatever_its_blank_lines(monkeypatch, header):
-    monkeypatch.setattr("kb.loaders.hits.MAX_HITS", 3)
+    monkeypatch.setattr("kb.loaders.parsing.hits.MAX_HITS", 3)
     text = header + "TP53\n\nMDM2\n\nEP300\n\n"
     assert len(parse_hits(text)) == 3
     with pytest.raises(InputError, match="more than the limit of 3 hits"):

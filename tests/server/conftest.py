@@ -7,7 +7,7 @@ from tests.server.web import serve
 def pauses(monkeypatch):
     """The waits between retries, recorded and not slept."""
     waited = []
-    monkeypatch.setattr("kb.transfer.sleep", waited.append)
+    monkeypatch.setattr("kb.download.transfer.sleep", waited.append)
     return waited
 
 

@@ -3,11 +3,12 @@ from hashlib import sha256
 
 import pytest
 
+from kb.store.snapshot import Snapshot
 from kb import starter
 from kb.api.datasets import Request, load
+from kb.core.selection import Selection
 from kb.errors import KbError
 from kb.graph.runs import Result
-from kb.selection import Selection
 from kb.store import runs
 from tests.data import real
 from tests.graph_checks import column, snapshot
@@ -49,7 +50,7 @@ def test_build_joins_the_sources_and_update_says_what_changed(kb, ppikb, yeast):
     assert [path for path, status in yeast.log if status != 304] == [sites.UNIPROT]
 
     about = {"kind": "complexes", "method": "test", "selection": Selection(taxon=4932)}
-    run = runs.perform(kb.store, Result, **about, uses=["interactions"])
+    run = runs.perform(Snapshot(kb.store, about.pop("selection")), Result, **about, uses=["interactions"])
     kb.drop("yeast_string_info")
     yeast.files[sites.BIOGRID] = sites.small_biogrid([(0, 1), (0, 2), (0, 3)], "5.0.251")
     said = ppikb("update").out

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from kb.cache import cache_folder
+from kb.download.cache import cache_folder
 from kb.errors import ServerError
 from kb.server.install import Jar, cytoscape_script, install, read_manifest
 from kb.server.java import find_java

@@ -15,7 +15,7 @@ import neo4j
 import psutil
 import pytest
 
-from kb.cache import cache_folder
+from kb.download.cache import cache_folder
 from kb.errors import ServerError
 from kb.server.connection import Connection, default_home, from_environment
 from kb.server.private import PrivateServer

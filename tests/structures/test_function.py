@@ -6,12 +6,12 @@ import pytest
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from kb.annotations import Annotations
-from kb.ontology import Ontology
+from kb.core.annotations import Annotations
+from kb.core.ontology import Ontology
+from kb.function.structure.evaluation import evaluate_structures
+from kb.function.structure.go_distance import NO_PATH, distance_components, gene_distances
 from kb.structure.classes import NO_CLASS, spectral_classes
-from kb.structure.evaluation import evaluate_structures
 from kb.structure.genes import protein_similarities
-from kb.structure.go_distance import NO_PATH, distance_components, gene_distances
 from kb.structure.measures import COMPUTED
 from kb.structure.prediction import ClassVote, representative_terms
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from kb import starter
-from kb.api import structures_compare
+from kb.api.structures import compare as structures_compare
 from kb.errors import KbError
 from kb.structure import tmscore
 from tests.structures.shapes import fold, pdb_text, relative
@@ -127,7 +127,7 @@ def test_stale_scores_and_classes_are_repeated(kb, models, genes):
     assert kb.structures.classify().summary["proteins"] == 4
     kb.load(models("second", range(4, 6)))
     kb.rerun()
-    newest = kb.structures.class_runs()[0]
+    newest = kb.structures.run()
     assert (newest.stale, newest.summary["proteins"]) == (False, 6)
 
 
@@ -137,7 +137,7 @@ def test_one_rerun_leaves_nothing_stale_that_builds_on_the_scores(kb, models, ge
     kb.structures.compare()
     kb.load(models("second", range(4, 6)))
     assert [old.method for old, _ in kb.rerun()] == ["tm-score", "confidence"]
-    assert not any(run.stale for run in kb.store.catalog().newest_runs())
+    assert not any(run.stale for run in kb.runs())
 
 
 def test_the_starter_chains_fall_into_their_two_folds(kb):

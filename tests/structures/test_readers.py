@@ -6,7 +6,7 @@ import pytest
 
 from kb.errors import InputError
 from kb.loaders.read import ReadOptions, read_file
-from kb.loaders.readers.structures_names import chain_id
+from kb.loaders.readers.structures.names import chain_id
 from tests.data import real
 from tests.structures.shapes import atom, fold, pdb_text
 
@@ -130,7 +130,7 @@ def test_a_folder_that_links_to_itself_is_read_once(write, tmp_path):
 
 def test_a_structure_above_the_size_limit_is_refused_or_in_a_folder_listed(write, tmp_path, monkeypatch):
     small, large = write("small.pdb", pdb_text(A=fold(0, 30))), write("large.pdb", pdb_text(A=fold(0, 60)))
-    monkeypatch.setattr("kb.loaders.readers.structures_entry.MAX_BYTES", small.stat().st_size)
+    monkeypatch.setattr("kb.loaders.readers.structures.entry.MAX_BYTES", small.stat().st_size)
     with pytest.raises(InputError, match="larger than the limit"):
         read(large)
     assert read(tmp_path).notes[-1].startswith(f"1 of the files could not be read. The first: {large}")

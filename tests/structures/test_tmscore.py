@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from kb.errors import KbError
 from kb.loaders.read import read_file
-from kb.loaders.readers.structures_names import chain_id
+from kb.loaders.readers.structures.names import chain_id
 from kb.structure.alignment import screen
 from kb.structure.chain import Chain
 from kb.structure.rigid import fit

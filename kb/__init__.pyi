@@ -1,0 +1,32 @@
+from .complexes.assessment.comparison import Comparison as Comparison
+from .complexes.assessment.figures import comparison_pictures as comparison_pictures
+from .core.annotations import Annotations as Annotations
+from .core.network import Network as Network
+from .core.ontology import Ontology as Ontology
+from .core.selection import Selection as Selection
+from .core.sets import ProteinSets as ProteinSets
+from .cypher.library import Query as Query
+from .errors import InputError as InputError
+from .errors import KbError as KbError
+from .errors import NotFoundError as NotFoundError
+from .errors import ServerError as ServerError
+from .folding.analysis import Settings as Settings
+from .folding.fragments import named_ranges as named_ranges
+from .folding.results import FoldingResult as FoldingResult
+from .function.structure.evaluation import StructureEvaluation as StructureEvaluation
+from .graph.catalog import Catalog as Catalog
+from .graph.entries import Dataset as Dataset
+from .graph.entries import Run as Run
+from .hits.analysis import Analysis as Analysis
+from .hits.figure import colour_scale as colour_scale
+from .knowledge_base import KnowledgeBase as KnowledgeBase
+from .loaders.hits import parse_hits as parse_hits
+from .loaders.options import ReadOptions as ReadOptions
+from .loaders.read import formats as formats
+from .loaders.trajectories import TrajectoryOptions as TrajectoryOptions
+from .server.install import cytoscape_script as cytoscape_script
+from .store.console import Limits as Limits
+from .store.search import Protein as Protein
+from .structure.chain import Chain as Chain
+
+__version__: str

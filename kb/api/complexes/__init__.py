@@ -1,0 +1,152 @@
+"""Predicting, storing, reading and judging complexes, and the enrichment of any sets."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from kb.api.area import PredictingArea, noted
+from kb.api.complexes import stored
+from kb.api.complexes.reference import curated, spelled_ids
+from kb.api.enrichment import Sets, enrich
+from kb.api.given_sets import identified
+from kb.api.hit_list import Asked
+from kb.complexes.description import describe
+from kb.complexes.methods import DEFAULT_METHOD, METHODS, method_named
+from kb.core.method import checked_seed
+from kb.core.network import Network
+from kb.core.selection import Selection
+from kb.core.sets import ProteinSets
+from kb.enrichment.report import EnrichmentReport
+from kb.errors import InputError
+from kb.graph.entries import Run
+from kb.graph.runs import Result
+from kb.loaders.options import DEFAULTS, ReadOptions
+from kb.output.files import File
+from kb.store import gds, runs
+from kb.store.snapshot import Snapshot
+from kb.store.spellings import spellings
+
+if TYPE_CHECKING:
+    from kb.complexes.assessment.comparison import Comparison
+
+USES = ("interactions", "annotations", "terms", "complex")
+IMPORTED = "imported-"
+
+
+class Complexes(PredictingArea):
+    kind, methods = stored.KIND, METHODS
+
+    def predict(
+        self, method: str = DEFAULT_METHOD, selection: Selection | None = None, seed: int = 0, **parameters: Any
+    ) -> Run:
+        """Predict, name, match and store complexes."""
+        chosen, seed = method_named(method), checked_seed(seed)
+        settings, snapshot = chosen.settings(parameters), Snapshot(self.store, selection)
+        network, progress = snapshot.network, self.store.progress
+
+        def find() -> ProteinSets:
+            progress(f"Predicting complexes among {len(network):,} proteins with {chosen.name}", None)
+            if chosen.needs_database:
+                return getattr(gds, chosen.name)(self.store, network, seed=seed, **settings)
+            # Methods break ties by name. On the files' spellings they give what they give on the file.
+            if len(ids := spelled_ids(snapshot, network)) < len(network):
+                return chosen(network, settings, seed, progress)
+            return chosen(Network.from_positions(list(ids), *network.pairs()), settings, seed, progress).respelled(ids)
+
+        used_seed = seed if chosen.seeded else None
+        return self._perform(snapshot, find, method=chosen.name, parameters=settings, seed=used_seed)
+
+    def import_run(self, path: File, name: str, selection: Selection | None = None) -> Run:
+        """Store another tool's clusters of two or more as a run, in the file's order, on the selected network."""
+        runs.check_name(name)
+        snapshot = Snapshot(self.store, selection)
+        given = identified(self.store, path, snapshot.taxon, spelled_ids(snapshot, snapshot.network))
+        lost = set(given.unmatched)
+        known = ([protein for protein in members if protein not in lost] for members in given.sets)
+        if not len(kept := ProteinSets.of(members for members in known if len(members) > 1)):
+            raise InputError(path, "has no cluster with two proteins that the knowledge base knows")
+        about = {"method": IMPORTED + name, "name": name, "parameters": {"file": Path(path).name}}
+        counts = {"unmatched_identifiers": len(lost), "clusters_left_out": len(given.sets) - len(kept)}
+        return self._perform(snapshot, lambda: kept, counts | {"notes": given.notes}, **about)
+
+    def repeat(self, run: Run) -> Run:
+        if not run.method.startswith(IMPORTED):
+            return super().repeat(run)
+        snapshot = Snapshot(self.store, self.store.catalog().selection_today(run))
+        return self._perform(snapshot, lambda: self.sets(run), method=run.method, parameters=run.parameters)
+
+    def _perform(
+        self, snapshot: Snapshot, find: Callable[[], ProteinSets], more: Mapping[str, Any] | None = None, **about: Any
+    ) -> Run:
+        network = snapshot.network
+
+        def compute() -> Result:
+            sets, reference, symbols = find(), curated(snapshot), snapshot.symbols
+            self.store.progress(f"Naming and matching {len(sets):,} complexes", None)
+            described = describe(sets, network, snapshot.annotations, reference, symbols)
+            summary = described.summary | dict(more or {})
+            if reference and (remark := reference.mismatch(network.proteins)):
+                summary["notes"] = [*summary.get("notes", ()), f"All are marked novel, as {remark}."]
+            return stored.result_of(replace(described, summary=summary), symbols)
+
+        return runs.perform(snapshot, compute, kind=self.kind, uses=USES, network=network, **about)
+
+    def table(self, run: Run | str | None = None) -> pd.DataFrame:
+        """A run's complexes by rank: id, name, size, score, density, status, match, match_id, overlap, go_name, and the
+        members by symbol (`members`, `new_members`), by id (`member_ids`) and as the network's file had them
+        (`written_as`)."""
+        chosen = self.run(run)
+        table = self.store.frame("complexes.of_run", run=chosen.id)
+        spelled = spellings(self.store, chosen.datasets).to_dict()
+        members = zip(table["member_ids"], table["members"], strict=True)
+        written = pd.Series([list(map(spelled.get, *one)) for one in members], dtype=object)
+        return noted(table.assign(written_as=written), chosen.notes)
+
+    def sets(self, run: Run | str | None = None) -> ProteinSets:
+        """The same by protein id."""
+        return Snapshot.of(self.store).complexes_of(self.run(run))
+
+    def get(self, complex_id: str) -> stored.ComplexReport:
+        """A predicted or curated complex, with its members, their edges, its GO terms and its match."""
+        return stored.report(self.store, complex_id)
+
+    def convergence(self, run: Run | str | None = None) -> pd.DataFrame | None:
+        """For a run that fitted its parameters, each generation's best and mean fitness and mutation rate."""
+        return stored.curve(self.store, self.run(run))
+
+    def evaluate(
+        self,
+        predictions: Sequence[Run | File] = (),
+        reference: File | None = None,
+        selection: Selection | None = None,
+        categories: File | None = None,
+        essential: File | None = None,
+    ) -> "Comparison":
+        """Compare runs and files of clusters, by default the best run of each method.
+
+        The reference, the function categories and the essential proteins are each a file or a dataset's name. Without
+        a reference, the loaded curated complexes serve, else GO's complex terms. Each run is judged on its own
+        network, and a file on the selected one, or else on the first run's.
+        """
+        from kb.api.complexes.comparison import comparison
+
+        return comparison(self.store, predictions, reference, selection or Selection(), categories, essential)
+
+    def enrich(
+        self,
+        sets: Sets,
+        selection: Selection | None = None,
+        background: Asked = None,
+        max_fdr: float = 0.05,
+        every: bool = False,
+        options: ReadOptions = DEFAULTS,
+    ) -> EnrichmentReport:
+        """The GO terms of each set in a file, a run, a list, a mapping of names to lists, or ProteinSets.
+
+        `background` is as for `kb.analyze`; a run's is its own network. With `every`, terms are not reduced to one for
+        each group of driving proteins.
+        """
+        return enrich(self.store, sets, selection or Selection(), background, max_fdr, every, options)

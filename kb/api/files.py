@@ -1,0 +1,108 @@
+"""Predicting, judging and testing complexes from files alone, with no database."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from kb.api.complexes_files import Files
+from kb.complexes.description import describe
+from kb.complexes.methods import method_named
+from kb.core.progress import Progress, silent
+from kb.core.selection import Selection
+from kb.core.sets import renamed
+from kb.enrichment.background import NAMED, choose_background
+from kb.enrichment.report import EnrichmentReport, report
+from kb.errors import KbError
+from kb.loaders.options import DEFAULTS, ReadOptions
+from kb.loaders.protein_sets import labels, one_list, unmatched_notes
+from kb.output.files import File
+
+if TYPE_CHECKING:
+    from kb.complexes.assessment.comparison import Comparison
+
+
+@dataclass(frozen=True, eq=False)
+class FileComplexes:
+    table: pd.DataFrame  # as kb.complexes.table gives, without ids; `members` are spelled as in the network
+    summary: dict[str, Any]
+    notes: list[str]
+
+
+def predict_complexes(
+    files: Files,
+    method: str,
+    settings: Mapping[str, Any],
+    seed: int,
+    reference: File | None,
+    progress: Progress = silent,
+) -> FileComplexes:
+    """The network and the reference are among the `files`."""
+    assert files.network is not None
+    annotations, curated = files.annotations, files.reference(reference)
+    sets = method_named(method)(files.network, settings, seed, progress)
+    described = describe(sets, files.network, annotations, curated)
+    return FileComplexes(renamed(described.table, files.symbols), described.summary, files.notes)
+
+
+def compare_files(
+    files: Files,
+    clusters: Sequence[File] = (),
+    methods: Sequence[str] = (),
+    reference: File | None = None,
+    categories: File | None = None,
+    essential: File | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> "Comparison":
+    """Compare files of clusters, and methods run now at their defaults. All the files are among those of `files`."""
+    from kb.complexes.assessment.comparison import Clustering, Comparison
+
+    network, predictions = files.network, []
+    for label, path in zip(labels([str(path) for path in clusters]), clusters, strict=True):
+        predictions.append(Clustering(label, sets := files.sets(path), network))
+        if network is not None:
+            outside = [files.symbols.get(protein, protein) for protein in sets.proteins() if protein not in network]
+            files.note(path, unmatched_notes(outside, "are not in the network"))
+    for method in dict.fromkeys(map(method_named, methods)):
+        if network is None:
+            raise KbError("--method needs a network to run on: give --network FILE")
+        progress(f"Predicting complexes with {method.name}", None)
+        sets = method(network, seed=seed, progress=progress)
+        predictions.append(Clustering(method.name, sets, network, curve=getattr(sets, "curve", None)))
+    if not predictions:
+        raise KbError("there is nothing to evaluate: name files of clusters, or give --method")
+    return Comparison(
+        predictions,
+        files.reference(reference),
+        files.annotations,
+        None if categories is None else files.sets(categories),
+        None if essential is None else files.sets(essential).proteins(),
+        files.symbols,
+        files.notes,
+    )
+
+
+def enrich_files(
+    sets: File,
+    go: Sequence[File],
+    network: File | None = None,
+    background: File | None = None,
+    max_fdr: float = 0.05,
+    every: bool = False,
+    options: ReadOptions = DEFAULTS,
+    selection: Selection | None = None,
+) -> EnrichmentReport:
+    """As kb.complexes.enrich. `go` is the ontology, the annotations and any identifier tables."""
+    listed = None if background in NAMED else background
+    hits = one_list(sets, options) if background is None else None
+    whole = replace(options, where=(), max_bfdr=1) if hits and hits[1].detected else None
+    files = Files(network, [sets, listed], go, ReadOptions(taxon=options.taxon), {sets: whole or options}, selection)
+    word = str(background) if background in NAMED else None
+    asked = files.sets(listed).proteins() if listed else word
+    measured = files.sets(sets).proteins() if whole else None
+    chosen = choose_background(asked, measured, lambda: files.network, files.annotations)
+    assert chosen and files.annotations is not None
+    tested = files.sets(sets, options if whole else None)
+    return report(tested, files.annotations, chosen, files.symbols, files.notes, max_fdr, every)

@@ -1,0 +1,1 @@
+"""Judging predicted complexes side by side, as the papers do."""

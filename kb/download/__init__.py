@@ -1,0 +1,1 @@
+"""Downloading, and the cache that keeps what arrived."""

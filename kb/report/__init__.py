@@ -1,1 +1,0 @@
-"""The report on a hit list: its complexes, its figure and its page."""

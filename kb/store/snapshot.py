@@ -1,0 +1,150 @@
+"""The one way that methods and reports get their inputs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import pandas as pd
+
+from kb.core.annotations import Annotations
+from kb.core.columns import mapped
+from kb.core.network import Network
+from kb.core.ontology import Ontology
+from kb.core.selection import ALL_ORGANISMS, Selection
+from kb.core.sets import ProteinSets
+from kb.errors import KbError
+from kb.graph.entries import Dataset, Run
+from kb.store import pull, search
+from kb.store.store import Store
+
+
+class Snapshot:
+    """One organism, with a selection of its network. Proteins are named by their ids.
+
+    Each part is pulled when it is first needed, and then kept, in memory and on disk, until any client writes to the
+    graph. Callers must not modify a part. Inside `store.consistent` all parts are of one revision; a run that reads
+    them outside is stale from the start if its inputs changed meanwhile.
+    """
+
+    def __init__(self, store: Store, selection: Selection | None = None) -> None:
+        self.store, self.catalog = store, store.catalog()
+        self.selection = self._with_organism(selection or Selection())
+        self.taxon = self.selection.taxon or 0
+
+    @classmethod
+    def of(cls, store: Store, taxon: int = ALL_ORGANISMS) -> "Snapshot":
+        return cls(store, Selection(taxon=taxon))
+
+    def _with_organism(self, selection: Selection) -> Selection:
+        if not isinstance(selection, Selection):
+            raise KbError(f"the network is chosen by a Selection, such as Selection(taxon='yeast'), not {selection!r}")
+        for name in selection.datasets:
+            self.catalog.organism_of([name])
+        if selection.taxon is not None:
+            return selection
+        if selection.around and not selection.datasets:
+            taxa = {search.one_protein(self.store, protein).taxon or 0 for protein in selection.around}
+            if len(taxa) == 1:
+                return replace(selection, taxon=taxa.pop())
+        return replace(selection, taxon=self.catalog.organism_of(selection.datasets))
+
+    def current(self, kind: str) -> Run | None:
+        return self.catalog.current(kind, self.taxon)
+
+    @cached_property
+    def proteins(self) -> pd.DataFrame:
+        """Of all organisms, by id: name, accession, description, taxon (0 if unknown) and written_as."""
+        return self.store.keep("proteins", lambda: pull.proteins(self.store).sort_index().reset_index()).set_index("id")
+
+    @cached_property
+    def symbols(self) -> dict[str, str]:
+        return self.store.remember(
+            "symbols", lambda: dict(zip(self.proteins.index.tolist(), self.proteins["name"].tolist(), strict=True))
+        )
+
+    @cached_property
+    def ontology(self) -> Ontology | None:
+        return self.store.keep("ontology", lambda: pull.ontology(self.store))
+
+    @cached_property
+    def annotations(self) -> Annotations | None:
+        """Without negations and ND; None if the organism has none, or no ontology is loaded."""
+        return self.store.keep(
+            ("annotations", self.taxon), lambda: pull.annotations(self.store, self.taxon, self.ontology)
+        )
+
+    def set_table(self, kind: str, datasets: Sequence[str] = ()) -> pd.DataFrame:
+        """Loaded sets of a kind ("complex", "gene_set", "label" or "domain"): id, accession, name, dataset, members."""
+        query = "pull.curated_complexes" if kind == "complex" else "pull.gene_sets"
+        parameters = {"kind": kind, "taxon": self.taxon, "datasets": list(datasets) or None}
+        return self.store.keep(("sets", kind, self.taxon, *datasets), lambda: self.store.frame(query, **parameters))
+
+    def sets(self, kind: str, datasets: Sequence[str] = ()) -> ProteinSets:
+        table = self.set_table(kind, datasets)
+        return ProteinSets.of(table["members"], table["name"])
+
+    @property
+    def network_datasets(self) -> list[Dataset]:
+        """Those of the selected datasets that have interactions of the organism, before any filter."""
+        return self.catalog.used_datasets(Selection(self.selection.datasets, self.taxon), ["interactions"])
+
+    @property
+    def network(self) -> Network:
+        """The selected interactions without self-pairs; a pair in several datasets takes its highest weight."""
+        if not self.network_or_empty.edge_count:
+            raise KbError(f"no interactions match the selection: {self.selection}")
+        return self.network_or_empty
+
+    @cached_property
+    def network_or_empty(self) -> Network:
+        selection = self.selection
+        network = self._scored if selection.weights == "confidence" else self._loaded
+        if selection.min_weight:
+            network = network.at_least(selection.min_weight)
+        if selection.around:
+            network = network.around((protein.id for protein in self._centres), selection.hops)
+        return network
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know about the selected network."""
+        notes = search.remarks(*self._centres)
+        if self.selection.weights == "confidence" and (unscored := self._loaded.edge_count - self._scored.edge_count):
+            notes.append(f"Left out {unscored:,} interactions that have no confidence.")
+        return notes
+
+    @cached_property
+    def _centres(self) -> list[search.Protein]:
+        return [search.one_protein(self.store, protein, self.taxon) for protein in self.selection.around]
+
+    @property
+    def _loaded(self) -> Network:
+        chosen = (self.taxon, self.selection.datasets, self.selection.physical)
+        return self.store.keep(("network", *chosen), lambda: pull.network(self.store, *chosen))
+
+    @cached_property
+    def _scored(self) -> Network:
+        if not (run := self.current("interactions")):
+            raise KbError("there are no confidences to use as weights: run `ppikb score-interactions` first")
+        scored = self.confidences(run).to_frame()
+        pairs = self._loaded.to_frame()[["a", "b"]].merge(scored[scored["weight"] > 0])
+        return Network.from_edges(pairs["a"], pairs["b"], pairs["weight"])
+
+    def confidences(self, run: Run) -> Network:
+        return self.store.keep(
+            ("confidences", self.taxon, run.id), lambda: pull.confidences(self.store, self.taxon, run)
+        )
+
+    def complexes_of(self, run: Run) -> ProteinSets:
+        table = self.store.frame("complexes.of_run", run=run.id)
+        return ProteinSets.of(table["member_ids"], table["name"], table["score"])
+
+    def network_of(self, run: Run) -> Network:
+        """The network that a run used, under today's ids. A protein that is gone keeps the id that it had."""
+
+        def read() -> Network:
+            edges, today = pull.run_network(self.store, run), pull.run_proteins(self.store, run)["today"]
+            a, b = (mapped(edges[end], today).fillna(edges[end]) for end in "ab")
+            return Network.from_edges(a, b, edges["weight"])
+
+        return self.store.keep(("network of", run.id), read)

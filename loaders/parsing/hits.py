@@ -1,0 +1,192 @@
+"""The rows of a file as hits."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from kb.core.formulas import is_comment
+from kb.errors import InputError
+from kb.loaders.options import ReadOptions
+from kb.loaders.parsing import saint
+from kb.loaders.parsing.cells import NO_NUMBER, first_filled, to_numbers
+from kb.loaders.parsing.claims import entrez_ids
+from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.groups import MAXQUANT_COLUMNS, group_members, without_artefacts
+from kb.loaders.parsing.hit_columns import HitColumns, choose_columns, is_loose, why_partial
+from kb.loaders.parsing.layout import Layout, layout_of
+from kb.loaders.parsing.names import bare_name, typed_names
+from kb.loaders.parsing.sample import Sample
+from kb.loaders.parsing.tally import NO_IDENTIFIER, REPEATED, Tally, plain_spelling
+
+MAX_HITS = 1_000_000
+_SCORED = ("graphml", "cyjs", "cx", "cx2", "cytoscape-table")  # which would ask which score is meant
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """`rows` = hits + skipped + filtered.
+
+    `table` has one row a hit, in file order: `line`; `identifier`, as written; `candidates`, a list of the
+    identifiers to try in turn (the members of a protein group, then its gene names); `value`, NaN where there is
+    none; and `bait`, empty where there is none.
+    """
+
+    format: str  # list, maxquant or saint
+    table: pd.DataFrame
+    detected: list[list[str]] | None  # the candidates of every protein in a table that was filtered: a background
+    value_column: str
+    rows: int
+    skipped: pd.DataFrame  # line, reason, text
+    filtered: dict[str, int]
+    notes: list[str]  # the first says how the file was read
+    reading: str = ""  # the same, without advice
+    conditions: list[str] = field(default_factory=list)  # what a row had to meet
+    corrections: dict[str, str] = field(default_factory=dict)  # by identifier, what was meant
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def corrected(self, corrections: Mapping[str, str]) -> "Hits":
+        rows = self.table[["identifier", "candidates"]].itertuples(index=False)
+        names = [[corrections[written]] if written in corrections else candidates for written, candidates in rows]
+        table = self.table.assign(candidates=pd.Series(names, self.table.index, object))
+        made = {written: corrections[written] for written in table["identifier"] if written in corrections}
+        return replace(self, table=table, corrections=self.corrections | made)
+
+
+def hits_of(sample: Sample, options: ReadOptions, network: Format | None = None) -> Hits:
+    """`network` is the file's format, if its hits are all the proteins of a network."""
+    tally = Tally(sample, options)
+    name, batches, columns = _rows(tally, network)
+    found, detected = [], []
+    for batch in batches:
+        _refuse_too_many(sample, tally.rows)
+        batch = _with_candidates(tally, without_artefacts(tally, batch, "identifier"))
+        detected += batch["candidates"].tolist()
+        batch = tally.meeting_conditions(batch)
+        found.append(saint.accepted(tally, layout_of(sample).header, batch) if name == "saint" else batch)
+    tally.refuse_if_unusable(sum(map(len, found)), "a list of proteins")
+
+    rows = pd.concat(found)
+    rows = rows.assign(**{column: "" for column in ("value", "bait") if column not in rows})
+    rows = tally.filter(rows, rows.duplicated(["identifier", "bait"]), REPEATED)
+    table = rows[["identifier", "candidates"]].assign(value=_values(tally, rows["value"]), bait=rows["bait"])
+    if groups := int(rows["identifier"].str.contains(";.| /// ").sum()):
+        tally.notes.append(f"Protein groups ({groups:,}) count as one hit each.")
+    conditions = list(options.where)
+    if name == "saint" and (limit := saint.cut_off(sample, layout_of(sample).header, options)) is not None:
+        conditions.append(f"BFDR<={limit:g}")
+    is_background = bool(columns and conditions)
+    if columns and is_background and (why := why_partial(layout_of(sample), columns)):
+        tally.notes.append(f"The table is not the background, as it is not all that was measured: {why}.")
+        is_background = False
+    return Hits(
+        name,
+        table.reset_index(names="line"),
+        list(map(list, dict.fromkeys(map(tuple, detected)))) if is_background else None,
+        columns.value_name if columns else "",
+        tally.rows,
+        tally.skipped(),
+        dict(tally.filtered),
+        tally.notes,
+        tally.reading,
+        conditions,
+    )
+
+
+def _rows(tally: Tally, network: Format | None) -> tuple[str, Iterator[pd.DataFrame], HitColumns | None]:
+    """The kind of file, its batches with one `identifier` a row, and the columns if it is a table."""
+    sample, options = tally.sample, tally.options
+    if network:
+        return "list", _nodes(tally, network), None
+    layout = layout_of(sample)
+    if not (options.id_column or options.value or options.where) and is_loose(layout):
+        return "list", _typed(tally, layout), None
+    name = "saint" if saint.recognise(sample) else "maxquant" if sample.header_with(*MAXQUANT_COLUMNS) else "list"
+    columns = choose_columns(layout, options)
+    if len(columns.proteins) > 1:
+        tally.say(columns.in_words, "--id-column takes one of them")
+    elif not options.where and name != "saint" and len(layout.filled) > 1:
+        tally.say(columns.in_words, "every row is a hit unless --where chooses")
+    else:
+        tally.say(columns.in_words)
+    return name, _cells(tally, layout, columns), columns
+
+
+def _refuse_too_many(sample: Sample, rows: int) -> None:
+    if rows > MAX_HITS:
+        raise InputError(sample.path, f"has more than the limit of {MAX_HITS:,} hits")
+
+
+def _cells(tally: Tally, layout: Layout, columns: HitColumns) -> Iterator[pd.DataFrame]:
+    names = {f"identifier {i}": i for i in columns.proteins}
+    for batch in tally.batches(layout.header, {**names, **columns.others}, defer_conditions=True):
+        rest = batch.drop(columns=list(names))
+        stacked = pd.concat([batch[[name]].set_axis(["identifier"], axis=1).join(rest) for name in names])
+        if len(names) > 1:
+            stacked = stacked[~stacked["identifier"].isin(["", "NA"])]  # the shorter list has ended
+            tally.rows += len(stacked) - len(batch)
+        if columns.are_entrez:
+            stacked = stacked.assign(identifier=first_filled(entrez_ids(stacked["identifier"]), stacked["identifier"]))
+        yield stacked
+
+
+def _typed(tally: Tally, layout: Layout) -> Iterator[pd.DataFrame]:
+    header, lines = layout.header, {}
+    for number, line in tally.sample.text.lines():
+        if line.strip(" \t,;") and not is_comment(line) and not (header.names and number == header.line):
+            lines[number] = line
+            _refuse_too_many(tally.sample, len(lines))
+    text = pd.Series(lines, dtype="str")
+    titles = text[text.index <= header.line].to_frame("identifier")
+    names = typed_names(text[text.index > header.line], headed=bool(header.names))
+    tally.rows += len(titles) + len(names)
+    tally.say("a list of names" + (f" under the heading {header.names[0][:60]!r}" if header.names else ""))
+    tally.skip(titles, pd.Series(True, titles.index), "title")
+    yield tally.skip(names, names["word"], "ordinary word").drop(columns="word")
+
+
+def _nodes(tally: Tally, format: Format) -> Iterator[pd.DataFrame]:
+    source = format.read(tally.sample, replace(tally.options, weight_column="none" if format.name in _SCORED else None))
+    edges = source.tables["interactions"].set_index("line")
+    names = pd.concat([edges["a"], edges["b"]]).sort_index(kind="stable").drop_duplicates()
+    tally.say(f"a list of all the proteins in a network ({format.title})")
+    tally.filtered.update(source.filtered | source.skipped["reason"].value_counts().to_dict())
+    tally.rows += len(names) + tally.filtered.total()
+    yield names.rename_axis(None).to_frame("identifier")
+
+
+def _with_candidates(tally: Tally, batch: pd.DataFrame) -> pd.DataFrame:
+    """Give each row the identifiers to try, and skip rows that have none."""
+    numbered = batch.reset_index(drop=True)  # a line of pasted text can hold several hits
+    written = group_members(numbered["identifier"]).str.replace(r"^([0-9]+)\.0$", r"\1", regex=True)
+    members = pd.concat([written, group_members(numbered["genes"])]) if "genes" in batch else written
+    if "genes" in batch:  # R writes NA where a protein has no gene
+        members = members[(members != "NA") | (np.arange(len(members)) < len(written))]
+    members = members[~members.isin(tally.faults(members.drop_duplicates()).index)]
+    lists: list[dict[str, None]] = [{} for _ in range(len(batch))]
+    for row, member in zip(members.index.tolist(), plain_spelling(members).tolist(), strict=True):
+        lists[row].update(dict.fromkeys([member, bare_name(member)]))
+    batch = batch.assign(candidates=pd.Series(map(list, lists), batch.index, object))
+    usable = np.array([bool(candidates) for candidates in lists], bool)
+    # What is left has nothing usable: say why, or else that it has no identifier.
+    rest = tally.identified(batch[~usable], "identifier")
+    tally.skip(rest, pd.Series(True, rest.index), NO_IDENTIFIER)
+    batch = batch[usable]
+    return batch.assign(
+        identifier=first_filled(plain_spelling(batch["identifier"]), batch.get("genes", batch["identifier"]))
+    )
+
+
+def _values(tally: Tally, cells: pd.Series) -> pd.Series:
+    values = to_numbers(cells)
+    words = cells[values.isna() & ~cells.str.fullmatch(NO_NUMBER)]
+    if len(words) and values.isna().all():
+        raise InputError(tally.sample.path, f"the value {words.iloc[0]!r} is not a number", int(words.index[0]))
+    if len(words):
+        tally.notes.append(f"Values that are no number ({len(words):,}, from line {words.index[0]}) count as missing.")
+    if (infinite := np.isinf(values)).any():
+        tally.notes.append(f"Infinite values ({infinite.sum():,}) count as missing.")
+    return values.mask(infinite)

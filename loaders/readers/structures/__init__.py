@@ -1,0 +1,1 @@
+"""Structures, their proteins and their similarities."""
