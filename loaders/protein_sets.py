@@ -8,11 +8,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from kb.loaders.hits import network_of
 from kb.core.sets import ProteinSets
 from kb.core.wording import first_few
 from kb.errors import InputError
-from kb.loaders.hits import HIT_TABLES, NETWORK_FORMATS, Hits, checked_hits
+from kb.loaders.hits import HIT_TABLES, NETWORK_FORMATS, Hits, checked_hits, network_of
 from kb.loaders.identity.keys import parse
 from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.parsing.hit_columns import is_loose, is_network

@@ -57,11 +57,11 @@ def compare_files(
     progress: Progress = silent,
 ) -> "Comparison":
     """Compare files of clusters, and methods run now at their defaults. All the files are among those of `files`."""
-    from kb.complexes.assessment.comparison import Clustering, Comparison
+    from kb.complexes.assessment.comparison import Contender, Comparison
 
     network, predictions = files.network, []
     for label, path in zip(labels([str(path) for path in clusters]), clusters, strict=True):
-        predictions.append(Clustering(label, sets := files.sets(path), network))
+        predictions.append(Contender(label, sets := files.sets(path), network))
         if network is not None:
             outside = [files.symbols.get(protein, protein) for protein in sets.proteins() if protein not in network]
             files.note(path, unmatched_notes(outside, "are not in the network"))
@@ -70,7 +70,7 @@ def compare_files(
             raise KbError("--method needs a network to run on: give --network FILE")
         progress(f"Predicting complexes with {method.name}", None)
         sets = method(network, seed=seed, progress=progress)
-        predictions.append(Clustering(method.name, sets, network, curve=getattr(sets, "curve", None)))
+        predictions.append(Contender(method.name, sets, network, curve=getattr(sets, "curve", None)))
     if not predictions:
         raise KbError("there is nothing to evaluate: name files of clusters, or give --method")
     return Comparison(

@@ -2,20 +2,23 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 
 import pandas as pd
 
 from kb.api.given_sets import identified
-from kb.api.identify import identify, remarks_on, remarks_on_matches
+from kb.api.identify import identify, remarks_on, remarks_on_matches, with_notes
 from kb.core.network import Network
 from kb.core.selection import Selection
 from kb.core.sets import ProteinSets
 from kb.core.wording import first_few
 from kb.enrichment.background import NAMED, Background, choose_background
 from kb.errors import KbError
-from kb.loaders.hits import Hits
+from kb.loaders.hits import Hits, read_hits
+from kb.loaders.options import ReadOptions
 from kb.output.files import File
+from kb.store import search
 from kb.store.snapshot import Snapshot
 from kb.store.store import Store
 
@@ -58,6 +61,11 @@ class HitList:
         background, notes = background_of(self.snapshot, asked, self.network, measured)
         self.notes += notes
         return background
+
+
+def identify_file(store: Store, file: File, taxon: str | int | None, options: ReadOptions) -> pd.DataFrame:
+    hits = read_hits(file, options, partial(search.known, store))
+    return with_notes(identify(store, hits.table["identifier"], taxon, hits.table["candidates"]), remarks_on(hits))
 
 
 def background_of(

@@ -1,11 +1,13 @@
 """ppikb folding"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from kb.cli import options
+from kb.cli.groups import Group
+from kb.cli.options import option
 from kb.cli.output import note, print_json, print_table, say, show_notes
 from kb.errors import KbError
 
@@ -14,79 +16,58 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-_FILES = "Reading the files"
-_METHOD = "The method"
-_STORE = "Storing"
+_FILES, _METHOD, _STORE = "Reading the files", "The method", "Storing"
+_READING = Group(
+    dict,
+    {
+        "topology": option(
+            Path | None, None, "A PDB, mmCIF, GRO or PSF file for XTC and DCD files.", _FILES, "--topology", "--top"
+        ),
+        "chain": option(str | None, None, "The chain; by default the longest.", _FILES),
+        "stride": option(int, 1, "Take every n-th frame.", _FILES),
+        "join": option(bool, False, "The files are successive parts of one run.", _FILES, "--join"),
+    },
+)
+_SETTINGS = Group(
+    dict,
+    {
+        "native": option(Path | None, None, "The native structure, to find native-like frames.", _METHOD),
+        "fragment": option(list[str] | None, None, "A part of the chain, such as hairpin=1-10; repeatable.", _METHOD),
+        "types": option(int | None, None, "Types of bit-pattern; by default from the entropy curve.", _METHOD),
+        "min_support": option(float, 0.05, "The share of frames that makes a SOAP frequent.", _METHOD),
+        "hold": option(int | None, None, "Frames that a motif must last; 5, or fewer in a short run.", _METHOD),
+    },
+)
+_STORING = Group(
+    dict,
+    {
+        "protein": option(str | None, None, "Link to this protein; by default to the one in the files.", _STORE),
+        "taxon": (options.Taxon, None),
+        "name": option(str | None, None, "A name for the stored run.", _STORE),
+    },
+)
 
 
 @commands.command()
 def folding(
     context: typer.Context,
+    *,
     trajectories: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="TRAJECTORY...", help="Runs of one protein: multi-model PDB or mmCIF, XTC or DCD."),
+        typer.Argument(metavar="TRAJECTORY", help="Runs of one protein: multi-model PDB or mmCIF, XTC or DCD."),
     ] = None,
-    topology: Annotated[
-        Path | None,
-        typer.Option(
-            "--topology",
-            "--top",
-            help="A PDB, mmCIF, GRO or PSF file that names the atoms of XTC and DCD files.",
-            rich_help_panel=_FILES,
-        ),
-    ] = None,
-    chain: Annotated[
-        str | None, typer.Option(help="The chain; by default the longest.", rich_help_panel=_FILES)
-    ] = None,
-    stride: Annotated[int, typer.Option(help="Take every n-th frame.", rich_help_panel=_FILES)] = 1,
-    join: Annotated[
-        bool, typer.Option("--join", help="The files are successive parts of one run.", rich_help_panel=_FILES)
-    ] = False,
-    native: Annotated[
-        Path | None, typer.Option(help="The native structure, to find native-like frames.", rich_help_panel=_METHOD)
-    ] = None,
-    fragment: Annotated[
-        list[str] | None,
-        typer.Option(help="A part of the chain, such as hairpin=1-10; repeatable.", rich_help_panel=_METHOD),
-    ] = None,
-    types: Annotated[
-        int | None,
-        typer.Option(help="Types of bit-pattern; by default from the entropy curve.", rich_help_panel=_METHOD),
-    ] = None,
-    min_support: Annotated[
-        float, typer.Option(help="The share of frames that makes a SOAP frequent.", rich_help_panel=_METHOD)
-    ] = 0.05,
-    hold: Annotated[
-        int | None,
-        typer.Option(
-            help="Frames that a motif must last to be an event; 5, or fewer in a short run.", rich_help_panel=_METHOD
-        ),
-    ] = None,
+    reading: Annotated[dict, _READING],
+    method: Annotated[dict, _SETTINGS],
     seed: options.Seed = 0,
-    protein: Annotated[
-        str | None,
-        typer.Option(
-            help="Link to this protein; by default to the one that the files refer to.", rich_help_panel=_STORE
-        ),
-    ] = None,
-    taxon: options.Taxon = None,
-    name: Annotated[str | None, typer.Option(help="A name for the stored run.", rich_help_panel=_STORE)] = None,
-    no_store: Annotated[
-        bool, typer.Option("--no-store", help="File to file, with no database.", rich_help_panel=_STORE)
-    ] = False,
+    storing: Annotated[dict, _STORING],
+    no_store: Annotated[bool, typer.Option("--no-store", help="Use no database.", rich_help_panel=_STORE)] = False,
     run: Annotated[
-        str | None, typer.Option(help="Show a stored run, in place of reading files.", rich_help_panel=_STORE)
+        str | None, typer.Option(help="Show a stored run, and read no files.", rich_help_panel=_STORE)
     ] = None,
-    frame: Annotated[
-        list[int] | None, typer.Option(help="Also give this frame's contact map, from 0; repeatable.")
-    ] = None,
+    frame: Annotated[list[int] | None, typer.Option(help="Also this frame's contact map, from 0; repeatable.")] = None,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            help="A folder for all tables and the timeline; or one .png, .svg, .pdf, .xlsx, .json or .tsv.",
-        ),
+        typer.Option("--output", "-o", help="A folder for all; or a .png, .svg, .pdf, .xlsx, .json or .tsv."),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -98,16 +79,12 @@ def folding(
 
     area = options.open_kb(context).folding
     if trajectories:
-        analysis = area.analyze(
-            *trajectories,
-            reading=TrajectoryOptions(topology, chain, stride, join),
-            settings=Settings(types, min_support, hold, named_ranges(fragment or []), seed),
-            native=native,
-            protein=protein,
-            taxon=taxon,
-            name=name,
-            store=not no_store,
-        )
+        native, fragments = method.pop("native", None), named_ranges(method.pop("fragment", ()))
+        how: dict[str, Any] = {
+            "reading": TrajectoryOptions(**reading),
+            "settings": Settings(**method, fragments=fragments, seed=seed),
+        }
+        analysis = area.analyze(*trajectories, **how, native=native, store=not no_store, **storing)
     else:
         analysis = area.stored(run)
     maps = {"contact_maps": analysis.result.contacts(frame)} if frame else {}

@@ -17,7 +17,7 @@ _ROWS_PRINTED = 50
 def query(
     context: typer.Context,
     name: Annotated[str | None, typer.Argument(help="A query of the library; leave it out to list them.")] = None,
-    values: Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="Its parameters.")] = None,
+    values: Annotated[list[str] | None, typer.Argument(metavar="KEY=VALUE", help="Its parameters.")] = None,
     show: Annotated[bool, typer.Option("--show", help="Print the Cypher instead of running it.")] = False,
     taxon: options.Taxon = None,
     as_json: options.Json = False,

@@ -39,9 +39,6 @@ class Ontology:
     def __repr__(self) -> str:
         return f"<Ontology: {len(self):,} terms>"
 
-    def name(self, term: str) -> str:
-        return self.terms["name"].iat[self.index.get_loc(term)]
-
     def positions(self, terms: ArrayLike) -> NDArray[np.intp]:
         """The position of each term, following redirects; -1 where there is no such live term."""
         wanted = pd.Series(terms, dtype="str")
@@ -80,9 +77,6 @@ class Ontology:
         while (new := (kinds @ new) & ~found).any():
             found |= new
         return found
-
-    def ancestors(self, term: str) -> set[str]:
-        return set(self.index[self.closure[[self.index.get_loc(term)]].indices]) - {term}
 
     def subset(self, name: str) -> list[str]:
         """The terms of a slim, such as goslim_yeast."""

@@ -31,7 +31,7 @@ class Selection:
     physical: bool  # physical interactions only
     around: tuple[str, ...]  # only the neighbourhood of these proteins
     hops: int
-    weights: str  # as loaded, or the confidences of the newest `score-interactions` run
+    weights: str  # as loaded, or the confidences of the current `score-interactions` run
 
     def __init__(
         self,

@@ -1,10 +1,7 @@
-"""A hit list's network as a figure for a paper. In SVG and PDF its text stays editable."""
+"""A hit list's network as a figure for a paper."""
 
-import io
 import textwrap
-from threading import Lock
 
-import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
@@ -16,11 +13,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, FancyBboxPatch, Patch
 
-from kb.errors import KbError
 from kb.hits import BAIT_KNOWN, BAIT_NEW, KNOWN
-from kb.output.xml_text import xml_safe
+from kb.output.pictures import picture_bytes
 
-FORMATS = ("svg", "pdf", "png")
 INCHES_PER_UNIT = 0.5
 LEGEND_INCHES = 0.75
 NO_VALUE, DISC, INK = "#d9e2ec", "#f3f1e9", "#1f2933"
@@ -29,19 +24,10 @@ _EDGE_STYLES = {
     BAIT_KNOWN: ("Bait-prey, known", {"color": "#3e4c59", "linewidth": 0.7, "linestyle": "-"}),
     BAIT_NEW: ("Bait-prey, new", {"color": "#d55e00", "linewidth": 0.6, "linestyle": "--"}),
 }
-_SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "ppikb", "pdf.fonttype": 42, "text.parse_math": False}
-_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
-_settings_lock = Lock()  # Matplotlib's settings are global, and the dashboard draws in several threads
 
 
 def figure_bytes(nodes: pd.DataFrame, edges: pd.DataFrame, value_label: str, file_format: str) -> bytes:
-    if file_format not in FORMATS:
-        raise KbError(f"a figure can be {', '.join(FORMATS)}, not {file_format!r}")
-    output = io.BytesIO()
-    with _settings_lock, matplotlib.rc_context(_SETTINGS):  # type: ignore[arg-type]
-        figure = _draw(nodes.dropna(subset="x").set_index("id"), edges, value_label)
-        figure.savefig(output, format=file_format, dpi=300, metadata=_NO_DATE[file_format])
-    return output.getvalue()
+    return picture_bytes(lambda: _draw(nodes.dropna(subset="x").set_index("id"), edges, value_label), file_format, 300)
 
 
 def _draw(nodes: pd.DataFrame, edges: pd.DataFrame, value_label: str) -> Figure:
@@ -60,7 +46,7 @@ def _draw(nodes: pd.DataFrame, edges: pd.DataFrame, value_label: str) -> Figure:
     handles += _draw_proteins(axes, nodes, scale)
     if scale:
         bar = figure.add_axes((1 - 1.9 / width, 0.62 * legend_share, 1.5 / width, 0.13 * legend_share))
-        figure.colorbar(scale, bar, orientation="horizontal").set_label(xml_safe(value_label[:40]), size=7)
+        figure.colorbar(scale, bar, orientation="horizontal").set_label(value_label[:40], size=7)
         bar.tick_params(labelsize=6, length=2)
     if handles:
         figure.legend(handles=handles, loc="lower left", ncols=2, fontsize=7, frameon=False, borderaxespad=1.5)
@@ -85,7 +71,7 @@ def _draw_groups(axes: Axes, nodes: pd.DataFrame) -> list[Artist]:
         x, y = members["x"].mean(), members["y"].mean()
         radius = np.hypot(members["x"] - x, members["y"] - y).max() + 0.58
         axes.add_patch(Circle((x, y), radius, zorder=1, **style))
-        label = textwrap.fill(xml_safe(str(name)), max(20, int(13 * radius)), max_lines=3, placeholder="…")
+        label = textwrap.fill(str(name), max(20, int(13 * radius)), max_lines=3, placeholder="…")
         backing = {"boxstyle": "round,pad=0.15", "facecolor": "white", "edgecolor": "none", "alpha": 0.85}
         axes.text(x, y + radius + 0.05, label, ha="center", va="bottom", size=7, weight="bold", bbox=backing, zorder=5)
     return [Patch(label="Complex", **style)] if nodes["group"].notna().any() else []  # type: ignore[arg-type]
@@ -108,7 +94,7 @@ def _draw_proteins(axes: Axes, nodes: pd.DataFrame, scale: ScalarMappable | None
         box = FancyBboxPatch((node.x - 0.3, node.y - 0.05), 0.6, 0.1, "round,pad=0.14", facecolor=fill, zorder=3)
         box.set(**outline)
         axes.add_patch(box)
-        name = xml_safe(node.name if len(node.name) <= 14 else node.name[:13] + "…")
+        name = node.name if len(node.name) <= 14 else node.name[:13] + "…"
         ink = INK if np.dot(fill[:3], [0.3, 0.59, 0.11]) > 0.5 else "white"
         axes.text(node.x, node.y, name, ha="center", va="center_baseline", size=min(6.5, 42 / len(name)), color=ink)
     handles: list[Artist] = []

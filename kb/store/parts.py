@@ -120,7 +120,9 @@ def _unpack(content: np.ndarray) -> Any:
             case "index":
                 return pd.Index(cells[node["cell"]].to_pandas(), dtype="str")
             case "table":
-                return pa.table({name: cells[cell] for name, cell in node["cells"].items()}).to_pandas(types_mapper=_lists)
+                return pa.table({name: cells[cell] for name, cell in node["cells"].items()}).to_pandas(
+                    types_mapper=_lists
+                )
             case "matrix":
                 return sparse.csr_array(tuple(node["arrays"]), shape=node["shape"])
             case "object" if node["type"][0].startswith("kb."):

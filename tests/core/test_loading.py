@@ -6,9 +6,8 @@ import random
 
 import pytest
 
-from kb.store.snapshot import Snapshot
 from kb import InputError, KbError, KnowledgeBase, Selection
-from kb.store import pull
+from kb.store.snapshot import Snapshot
 from tests import samples
 from tests.data import real
 from tests.graph_checks import column, snapshot, wipe

@@ -1,11 +1,11 @@
 import pandas as pd
 import pytest
 
-from kb.store.snapshot import Snapshot
 from kb import KbError, Selection
 from kb.graph.layers import Edges, Nodes
 from kb.graph.runs import Result
-from kb.store import pull, runs
+from kb.store import runs
+from kb.store.snapshot import Snapshot
 from tests import samples
 from tests.graph_checks import column, snapshot
 

@@ -12,10 +12,10 @@ import pandas as pd
 import pytest
 
 from kb import Selection
-from kb.api.folding.files import picture_bytes
 from kb.folding.picture import contact_figure
 from kb.hits.figure import figure_bytes
 from kb.output.exchange import graphml
+from kb.output.pictures import picture_bytes
 from kb.output.tables import workbook_bytes
 from tests import samples
 
@@ -42,7 +42,9 @@ def test_xml_files_open_whatever_a_name_holds():
     nodes = pd.DataFrame({"id": range(5), "name": names, "x": range(5), "y": 0.0, "value": 1.0, "bait": False})
     figure = figure_bytes(nodes.assign(group="g\x07"), pd.DataFrame(columns=["a", "b", "status"]), "v\udc80", "svg")
     assert {*NOT_XML.values(), r"g\x07", r"v\udc80"} <= svg_texts(figure)
-    ElementTree.fromstring(picture_bytes(contact_figure(np.eye(3, dtype=int), np.arange(3), "".join(names)), "svg"))
+    ElementTree.fromstring(
+        picture_bytes(lambda: contact_figure(np.eye(3, dtype=int), np.arange(3), "".join(names)), "svg")
+    )
 
 
 @pytest.mark.parametrize("names", [FORMULAS, COMMENTS, FORMULAS[:1], [*FORMULAS, *COMMENTS, *APOSTROPHES]])

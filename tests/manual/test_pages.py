@@ -1,6 +1,8 @@
 """Every example of the manual runs. The tutorial and the Python page, which need more data, have tests of their own."""
 
+import json
 import os
+import re
 import shlex
 import shutil
 from itertools import pairwise
@@ -10,13 +12,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from kb.api.area import PredictingArea
 from kb.graph.entries import Run
 from kb.graph.layers import Edges, Nodes
 from kb.graph.runs import Result
 from kb.store import runs
 from kb.store.snapshot import Snapshot
-from kb.api.area import PredictingArea
-from tests.manual.examples import PAGES, blocks, commands, parse, run_examples
+from tests.manual.examples import PAGES, ROOT, blocks, commands, parse, run_examples
 from tests.manual.files import write_files
 
 # The knowledge base that each page starts from, and what a reader of some pages is taken to have done besides.
@@ -56,6 +58,14 @@ def test_each_command_is_in_a_shell_block_and_is_one_that_ppikb_takes(page):
             if line.startswith("ppikb "):
                 assert language == "sh"
                 parse(line)
+
+
+@pytest.mark.parametrize(
+    ("page", "released"), json.loads((ROOT / "tests/released/manual-0.2.0.json").read_text()).items()
+)
+def test_the_released_examples_are_still_among_those_that_run(page, released):
+    today = iter(re.sub(r"(^|\s+)# .*", "", line).strip() for _, text in blocks(page) for line in text.splitlines())
+    assert [line for line in released if line not in today] == []  # `in` moves on, so the order counts too
 
 
 @slow

@@ -1,11 +1,11 @@
 import json
 
 import networkx as nx
+import pandas as pd
 import pytest
 
-import pandas as pd
-from kb.centrality import betweenness
 from kb import KbError, KnowledgeBase, Selection
+from kb.centrality import betweenness
 from kb.server import runtime
 from kb.server.private import PrivateServer
 from kb.store import gds

@@ -10,12 +10,12 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from kb.store.snapshot import Snapshot
 from kb import Selection
 from kb.cypher import library as query_library
 from kb.graph.layers import Edges, Nodes
 from kb.graph.runs import Result
 from kb.store import runs
+from kb.store.snapshot import Snapshot
 from tests.pair_world import PROCESS, World, accession
 
 W = World()

@@ -258,8 +258,7 @@ def test_idmapping_organism_reaches_all_rows_of_an_entry_across_blocks(read, mon
 def test_obo_follows_old_ids_and_never_regulates(write, read):
     ontology = read_ontology(write("go.obo", EXAMPLES["obo"]))
     assert list(ontology.index) == [f"GO:000000{n}" for n in range(4)]
-    assert ontology.ancestors("GO:0000002") == {"GO:0000000", "GO:0000001"}
-    assert ontology.ancestors("GO:0000003") == set()
+    assert [ontology.closure[[term]].indices.tolist() for term in (2, 3)] == [[0, 1, 2], [3]]
     assert ontology.positions(["GO:0000009", "GO:0000004", "GO:0000008", "GO:0000006"]).tolist() == [1, 2, 2, -1]
     assert ontology.subset("goslim_yeast") == ["GO:0000000"]
     source = read(EXAMPLES["obo"])

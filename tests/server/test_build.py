@@ -3,13 +3,13 @@ from hashlib import sha256
 
 import pytest
 
-from kb.store.snapshot import Snapshot
 from kb import starter
 from kb.api.datasets import Request, load
 from kb.core.selection import Selection
 from kb.errors import KbError
 from kb.graph.runs import Result
 from kb.store import runs
+from kb.store.snapshot import Snapshot
 from tests.data import real
 from tests.graph_checks import column, snapshot
 from tests.server import public_sites as sites

@@ -6,7 +6,7 @@ from pathlib import Path
 from kb.api.complexes import stored
 from kb.api.complexes.reference import curated, spelled_ids
 from kb.api.given_sets import identified, named_run
-from kb.complexes.assessment.comparison import Clustering, Comparison
+from kb.complexes.assessment.comparison import Contender, Comparison
 from kb.complexes.matching import Reference
 from kb.core.selection import Selection
 from kb.core.sets import ProteinSets
@@ -64,9 +64,9 @@ def comparison(
     for label, one, run in zip(names, wanted, found, strict=True):
         if run:
             sets, curve = snapshot.complexes_of(run), stored.curve(store, run)
-            predictions.append(Clustering(label, sets, networks[run.network_digest], bool(run.circularity), curve))
+            predictions.append(Contender(label, sets, networks[run.network_digest], bool(run.circularity), curve))
         else:
-            predictions.append(Clustering(label, from_file(str(one)), network))
+            predictions.append(Contender(label, from_file(str(one)), network))
     return Comparison(
         predictions,
         curated(snapshot) if reference is None else Reference(file_or_dataset(reference), Path(reference).name),

@@ -1,20 +1,15 @@
 """A folding analysis as files: a folder of tables and pictures, or one table, workbook or picture."""
 
-import io
 import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kb.api.folding import FoldingAnalysis
 from kb.folding.results import FoldingResult
 from kb.output.files import Formats, format_of, make_folder, save, write_bytes
 from kb.output.tables import json_bytes, table_parts, workbook_bytes
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 def write_analysis(analysis: FoldingAnalysis, path: Path, frames: Sequence[int] = ()) -> None:
@@ -43,18 +38,16 @@ def write_analysis(analysis: FoldingAnalysis, path: Path, frames: Sequence[int] 
 
 def timeline_picture(result: FoldingResult, kind: str = "png") -> bytes:
     from kb.folding.picture import timeline_figure
+    from kb.output.pictures import picture_bytes
 
-    return picture_bytes(timeline_figure(result.timelines, result.pathway), kind)
+    return picture_bytes(partial(timeline_figure, result.timelines, result.pathway), kind)
 
 
 def contact_picture(result: FoldingResult, name: str, frame: int) -> bytes:
     from kb.folding.picture import contact_figure
+    from kb.output.pictures import picture_bytes
 
     run = result.runs[name]
-    return picture_bytes(contact_figure(run.contact_map(frame), run.timeline.numbers, f"{name}, frame {frame:,}"))
-
-
-def picture_bytes(figure: "Figure", kind: str = "png") -> bytes:
-    content = io.BytesIO()
-    figure.savefig(content, format=kind)
-    return content.getvalue()
+    return picture_bytes(
+        partial(contact_figure, run.contact_map(frame), run.timeline.numbers, f"{name}, frame {frame:,}")
+    )

@@ -1,6 +1,5 @@
 """Structures: their similarity, the classes that it gives, and how well those foretell function."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -178,40 +177,22 @@ class Structures(PredictingArea):
         return self.store.frame("structures.class_terms", run=self.run(run).id)
 
     def evaluate(
-        self,
-        taxon: Taxon = None,
-        measure: str | None = None,
-        *,
-        aspect: str = "molecular_function",
-        thresholds: Sequence[float] = (),
-        class_counts: Sequence[int] = (),
-        folds: int = 10,
-        sigma: float = 2.0,
-        seed: int = 0,
+        self, taxon: Taxon = None, measure: str | None = None, *, aspect: str = "molecular_function", **settings: Any
     ) -> "StructureEvaluation":
-        """The Gene-PDB paper's cross-validation, with coverage and a shuffled baseline. Nothing is stored."""
+        """The Gene-PDB paper's cross-validation, with coverage and a shuffled baseline. Nothing is stored.
+
+        `settings` are thresholds, class_counts, folds, sigma and seed.
+        """
         from kb.function.structure.evaluation import evaluate_structures
 
-        aspect = aspect if aspect == "all" else parse_aspect(aspect)
+        settings |= {"aspect": aspect if aspect == "all" else parse_aspect(aspect), "progress": self.store.progress}
         snapshot, chosen, pairs, notes = self._settle(taxon, measure)
         if (annotations := snapshot.annotations) is None:
             organism = organism_label(snapshot.taxon)
             raise KbError(f"evaluating needs the Gene Ontology and annotations of {organism}: load both")
         links, scores = self._links(snapshot.taxon), self.scores(chosen.name)
         compared = links["structure"].isin(pd.concat([scores["a"], scores["b"], self.loaded()["id"].astype("str")]))
-        evaluation = evaluate_structures(
-            pairs,
-            links.loc[compared, "protein"],
-            annotations,
-            chosen,
-            aspect=aspect,
-            thresholds=thresholds,
-            class_counts=class_counts,
-            folds=folds,
-            sigma=sigma,
-            seed=seed,
-            progress=self.store.progress,
-        )
+        evaluation = evaluate_structures(pairs, links.loc[compared, "protein"], annotations, chosen, **settings)
         return replace(evaluation, notes=notes)
 
     def _chain_id(self, name: str) -> str:

@@ -21,7 +21,7 @@ TABLES = ("scores", "matches", "modules", "methods", "categories", "network", "e
 
 
 @dataclass(frozen=True, eq=False)
-class Clustering:
+class Contender:
     label: str
     sets: ProteinSets
     network: Network | None  # what it was made from, if that is known
@@ -33,7 +33,7 @@ class Clustering:
 class Comparison:
     """Each of TABLES is a method. Those on the network itself use the first prediction's."""
 
-    predictions: list[Clustering]
+    predictions: list[Contender]
     reference: Reference | None = None
     annotations: Annotations | None = None
     function_sets: ProteinSets | None = None  # categories such as FunCat's, in place of GO's biological processes
@@ -51,7 +51,7 @@ class Comparison:
         specific one. `circular` marks a run whose weights came from GO."""
         reference = self._reference()
 
-        def row(prediction: Clustering) -> pd.DataFrame:
+        def row(prediction: Contender) -> pd.DataFrame:
             network, shares = prediction.network, {"enriched": np.nan, "enriched_specific": np.nan}
             if self.annotations is not None and len(sets := comparable(prediction.sets)[0]):
                 found = self._enricher(network)(sets)
@@ -65,7 +65,7 @@ class Comparison:
         """Each complex with its status, and with its `closest` reference even where that is too far to be a match."""
         reference = self._reference().sets
 
-        def rows(prediction: Clustering) -> pd.DataFrame:
+        def rows(prediction: Contender) -> pd.DataFrame:
             sets, universe = prediction.sets, None if prediction.network is None else prediction.network.proteins
             table = match(sets, reference, universe)
             table = table.assign(rank=table.index + 1, size=sets.sizes, members=pd.Series(sets.members, dtype=object))
@@ -81,7 +81,7 @@ class Comparison:
     def methods(self) -> pd.DataFrame:
         """Its Tables 2 and 3."""
 
-        def rows(prediction: Clustering) -> pd.DataFrame:
+        def rows(prediction: Contender) -> pd.DataFrame:
             network = self._network_of(prediction)
             places = None
             if self.annotations is not None:
@@ -95,7 +95,7 @@ class Comparison:
         return self._functions(self._network_of(self.predictions[0]), True).shapes()
 
     def network(self) -> pd.DataFrame:
-        def row(prediction: Clustering) -> pd.DataFrame:
+        def row(prediction: Contender) -> pd.DataFrame:
             network = self._network_of(prediction)
             size, edges = len(network), network.edge_count
             shape = {"proteins": size, "edges": edges, "density": 2 * edges / (size * (size - 1))}
@@ -151,12 +151,12 @@ class Comparison:
             raise KbError("there is nothing to compare with: give --reference FILE, or load curated complexes or GO")
         return self.reference
 
-    def _network_of(self, prediction: Clustering) -> Network:
+    def _network_of(self, prediction: Contender) -> Network:
         if prediction.network is None:
             raise KbError(f"this table needs the network that {prediction.label} was made from: give --network FILE")
         return prediction.network
 
-    def _stacked(self, rows: Callable[[Clustering], pd.DataFrame]) -> pd.DataFrame:
+    def _stacked(self, rows: Callable[[Contender], pd.DataFrame]) -> pd.DataFrame:
         tables = [rows(prediction).assign(run=prediction.label) for prediction in self.predictions]
         table = pd.concat(tables, ignore_index=True)
         return table[["run", *table.columns.drop("run")]]

@@ -1,19 +1,17 @@
 """Pictures of a comparison: EE-MC's convergence, and the STM paper's Figures 3 to 5."""
 
-from collections.abc import Iterator
-from io import BytesIO
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 
 from kb.complexes.assessment.comparison import Comparison
 from kb.output.layout import layout
-from kb.output.xml_text import xml_safe
+from kb.output.pictures import picture_bytes
 
 MODULES_DRAWN, MOST_PROTEINS, MOST_LABELS = 4, 300, 60
 BOTH, ONLY_HERE, UNKNOWN = "#0072B2", "#E69F00", "#BBBBBB"
@@ -21,32 +19,25 @@ BOTH, ONLY_HERE, UNKNOWN = "#0072B2", "#E69F00", "#BBBBBB"
 
 def comparison_pictures(comparison: Comparison) -> dict[str, bytes]:
     """PNG files by name, of all that the comparison has the inputs for. Modules are those of its first prediction."""
-    files = {}
-    with rc_context({"text.parse_math": False}):  # a name may hold a dollar sign
-        for name, figure in _figures(comparison):
-            for text in figure.findobj(Text):  # fonts cannot draw what XML cannot hold
-                text.set_text(xml_safe(text.get_text()))
-            figure.savefig(content := BytesIO(), format="png", dpi=150)
-            files[f"{name}.png"] = content.getvalue()
-    return files
+    return {f"{name}.png": picture_bytes(draw, dpi=150) for name, draw in _figures(comparison)}
 
 
-def _figures(comparison: Comparison) -> Iterator[tuple[str, Figure]]:
+def _figures(comparison: Comparison) -> Iterator[tuple[str, Callable[[], Figure]]]:
     if curves := {one.label: one.curve for one in comparison.predictions if one.curve is not None}:
-        yield "convergence", _convergence(curves)
+        yield "convergence", partial(_convergence, curves)
     if comparison.essential_proteins is not None:
-        yield "essential", _essential(comparison.essential())
+        yield "essential", partial(_essential, comparison.essential())
     first = comparison.predictions[0]
     if first.network is None or (comparison.annotations is None and comparison.function_sets is None):
         return
     modules = comparison.modules().loc[lambda table: table["run"] == first.label]
     if len(modules):
-        yield "shares", _shares(modules, first.label)
+        yield "shares", partial(_shares, modules, first.label)
     drawn = 0
     for rank in modules[modules["size"] <= MOST_LABELS].sort_values("minus_log_p", ascending=False)["rank"]:
         function, proteins, edges = comparison.beside_function(rank)
         if function and len(proteins) <= MOST_PROTEINS:
-            yield f"module_{rank}", _beside(f"{first.label}, module {rank}", function, proteins, edges)
+            yield f"module_{rank}", partial(_beside, f"{first.label}, module {rank}", function, proteins, edges)
             if (drawn := drawn + 1) == MODULES_DRAWN:
                 break
 

@@ -1,0 +1,17 @@
+from . import analysis as analysis
+from . import browse as browse
+from . import build as build
+from . import centrality as centrality
+from . import complexes as complexes
+from . import datasets as datasets
+from . import demo as demo
+from . import export as export
+from . import folding as folding
+from . import functions as functions
+from . import hit_list as hit_list
+from . import identify as identify
+from . import interactions as interactions
+from . import lookup as lookup
+from . import queries as queries
+from . import rerun as rerun
+from . import structures as structures
