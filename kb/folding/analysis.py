@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -10,13 +11,13 @@ import pandas as pd
 from kb.core.progress import Progress, silent
 from kb.errors import KbError
 from kb.folding.contacts import close_pairs
-from kb.folding.events import default_hold, find_events
+from kb.folding.events import find_events
 from kb.folding.fragments import Fragments
 from kb.folding.maps import BLOCK_FRAMES, ContactMaps, MapBlock
 from kb.folding.motifs import MOTIFS, contact_motifs
 from kb.folding.native import nativeness, shared_residues
 from kb.folding.pathway import agreement, consensus
-from kb.folding.pattern_types import MAX_TYPES, PatternTypes, type_names, type_patterns
+from kb.folding.pattern_types import MAX_TYPES, assign_types, type_names
 from kb.folding.patterns import FEATURES, Patterns, find_patterns
 from kb.folding.results import FoldingResult, Pathway, RunResult, Timeline
 from kb.folding.soaps import Soaps, TypeSets, frequent_soaps
@@ -69,37 +70,35 @@ def analyse(
 
     blocks = {run.name: _scan(run, fragments, progress) for run in runs}
     progress("Typing bit-patterns", None)
-    types = _assign_types([block.patterns.table for own in blocks.values() for block in own], settings)
+    types, entropy = assign_types(
+        [block.patterns.table for own in blocks.values() for block in own], settings.types, settings.seed
+    )
 
     progress("Mining SOAPs", None)
     soaps = {run.name: _mine(run, blocks[run.name], types, settings.min_support) for run in runs}
-    lengths = {run.name: len(run) for run in runs}
+    lengths = [len(run) for run in runs]
     coarse = np.concatenate([block.coarse for own in blocks.values() for block in own])
     summary = summarise(_members(blocks, soaps, types), coarse, lengths, fragments.names, settings.seed)
-    ends = np.cumsum(list(lengths.values()))
-    parts = {name: slice(end - lengths[name], end) for name, end in zip(lengths, ends, strict=True)}
+    parts = {run.name: slice(end - len(run), end) for run, end in zip(runs, accumulate(lengths), strict=True)}
 
     progress("Finding events", None)
     results = {}
     for run in runs:
         own = blocks.pop(run.name)
         maps = ContactMaps(len(numbers), [block.maps for block in own])
-        frames = _frame_table(run, own, summary, parts[run.name])
         closeness = nativeness(run, maps, native) if native else {}
-        frames = frames.assign(**closeness)
-        events = find_events(
-            run, maps, fragments, settings.hold or default_hold(len(run)), closeness.get("native_like")
-        )
+        frames = _frame_table(run, own, summary, parts[run.name]).assign(**closeness)
+        events = find_events(run, maps, fragments, settings.hold, closeness.get("native_like"))
         results[run.name] = RunResult(
             Timeline(run.name, run.numbers, maps.residue_motifs(), frames, events),
             maps,
-            _pattern_table(run, own, fragments, len(types.table)),
+            _pattern_table(run, own, fragments, len(types)),
             soaps[run.name],
             frames.assign(soaps=summary.soaps.array[parts[run.name]]),
         )
     progress("Comparing runs", None)
     pathway = _pathway(runs, {name: summary.state[part] for name, part in parts.items()}, summary, settings.seed)
-    return FoldingResult(results, types.table, types.entropy, pathway, notes)
+    return FoldingResult(results, types, entropy, pathway, notes)
 
 
 def _check(runs: list[Trajectory], native: Trajectory | None) -> list[str]:
@@ -143,29 +142,20 @@ def _scan_block(coordinates: np.ndarray, fragments: Fragments) -> _Block:
     )
 
 
-def _assign_types(tables: list[pd.DataFrame], settings: Settings) -> PatternTypes:
-    """Adds the column `type` to each table."""
-    types = type_patterns(tables, settings.types, settings.seed)
-    ends = np.cumsum([len(table) for table in tables])
-    for table, labels in zip(tables, np.split(types.labels, ends[:-1]), strict=True):
-        table["type"] = labels
-    return types
-
-
-def _mine(run: Trajectory, blocks: list[_Block], types: PatternTypes, min_support: float) -> Soaps:
-    candidates = TypeSets(len(types.table))
+def _mine(run: Trajectory, blocks: list[_Block], types: pd.DataFrame, min_support: float) -> Soaps:
+    candidates = TypeSets(len(types))
 
     def presence(block: _Block) -> np.ndarray:
         frames, labels = (block.patterns.table[column].to_numpy() for column in ("frame", "type"))
         return candidates.presence(frames, labels, block.patterns.interactions, block.maps.frames)
 
     present = np.hstack(list(parallel_map(presence, blocks)))
-    return frequent_soaps(candidates, present, len(run), min_support, list(types.table["motif"]), run.stride)
+    return frequent_soaps(candidates, present, len(run), min_support, list(types["motif"]), run.stride)
 
 
-def _members(blocks: dict[str, list[_Block]], soaps: dict[str, Soaps], types: PatternTypes) -> Members:
+def _members(blocks: dict[str, list[_Block]], soaps: dict[str, Soaps], types: pd.DataFrame) -> Members:
     """A frequent SOAP's types are frequent alone, so its members are the patterns of types frequent in some run."""
-    frequent = types.table["type"].isin({soap for own in soaps.values() for soap in own.table["soap"]}).to_numpy()
+    frequent = types["type"].isin({soap for own in soaps.values() for soap in own.table["soap"]}).to_numpy()
     parts, first = [], 0
     for block in (block for own in blocks.values() for block in own):
         frame, group, label, ones = (

@@ -34,7 +34,8 @@ def cluster(points: np.ndarray, most: int, k: int | None = None, seed: int = 0) 
         curve = {size: _entropy(sample, vq(sample, centres)[0]) for size, centres in fits.items()}
         centres = fits[k or _knee(curve)]
     labels = np.concatenate([vq(points[first : first + SAMPLE], centres)[0] for first in range(0, len(points), SAMPLE)])
-    return Clusters((np.cumsum(np.bincount(labels) > 0) - 1).astype(np.int32)[labels], curve)
+    without_gaps = np.cumsum(np.bincount(labels) > 0, dtype=np.int32) - 1
+    return Clusters(without_gaps[labels], curve)
 
 
 def _even_sample(points: np.ndarray) -> np.ndarray:
@@ -65,4 +66,5 @@ def _entropy(sample: np.ndarray, labels: np.ndarray) -> float:
 def _knee(curve: dict[int, float]) -> int:
     """Where the curve lies furthest below its chord; beyond that it is close to linear."""
     values = np.array(list(curve.values()))
-    return max(2, list(curve)[int((np.linspace(values[0], values[-1], len(values)) - values).argmax())])
+    chord = np.linspace(values[0], values[-1], len(values))
+    return max(2, list(curve)[(chord - values).argmax()])

@@ -1,6 +1,6 @@
 """Folding events: when each motif first forms, and lasts, at a new place in the chain."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -41,22 +41,19 @@ PART_OF = {
 class _Element:
     motif: int
     frame: int
-    parts: list[np.ndarray] = field(default_factory=list)  # the contacts that it began with, and those that joined
+    parts: list[np.ndarray]  # the contacts that it began with, and those that joined
 
     @property
     def cells(self) -> np.ndarray:
         return np.concatenate(self.parts)
 
 
-def default_hold(frames: int) -> int:
-    """A longer run gives chance more tries."""
-    return 5 if frames >= 150 else 3 if frames >= 20 else 1
-
-
 def find_events(
-    run: Trajectory, maps: ContactMaps, fragments: Fragments, hold: int, native_like: np.ndarray | None = None
+    run: Trajectory, maps: ContactMaps, fragments: Fragments, hold: int | None, native_like: np.ndarray | None
 ) -> pd.DataFrame:
     """Events in order. A motif must stay for `hold` successive frames, and is dated to the first of them."""
+    if hold is None:  # a longer run gives chance more tries
+        hold = 5 if len(run) >= 150 else 3 if len(run) >= 20 else 1
     elements = _elements(_first_lasting(maps, hold))
     rows = []
     for element, present in zip(elements, _presence(elements, maps), strict=True):
@@ -67,8 +64,9 @@ def find_events(
         rows.append((element.frame, MOTIFS[element.motif], residues, fragment, present))
     if native_like is not None:
         first, last = episodes_of(native_like)
-        whole = f"{run.numbers[0]}-{run.numbers[-1]}"
-        rows += [(int(frame), NATIVE_LIKE, whole, "", native_like) for frame in first[last - first + 1 >= hold][:1]]
+        lasting = first[last - first + 1 >= hold]
+        if len(lasting):
+            rows.append((int(lasting[0]), NATIVE_LIKE, f"{run.numbers[0]}-{run.numbers[-1]}", "", native_like))
     rows.sort(key=lambda row: row[0])
     records = [
         (
@@ -124,7 +122,7 @@ def _elements(cells: pd.DataFrame) -> list[_Element]:
             keys = ((kind, *cell) for kind in PART_OF[motif] for cell in around)
             owner = next((owners[key] for key in keys if key in owners), None)
             if owner is None:
-                owner = _Element(int(motif), int(frame))
+                owner = _Element(int(motif), int(frame), parts=[])
                 elements.append(owner)
             if owner.motif == motif:
                 owner.parts.append(group)

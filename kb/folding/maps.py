@@ -33,12 +33,6 @@ class MapBlock:
         pairs = np.frombuffer(data, "<i4", count)
         return pairs >> 16, pairs & 0xFFFF, np.frombuffer(data, np.uint8, offset=4 * count).reshape(count, self.frames)
 
-    def matrix(self, frame: int, residues: int) -> np.ndarray:
-        rows, columns, codes = self.unpack()
-        matrix = np.zeros((residues, residues), np.uint8)
-        matrix[rows, columns] = codes[:, frame]
-        return matrix
-
 
 @dataclass(frozen=True)
 class ContactMaps:
@@ -52,7 +46,10 @@ class ContactMaps:
 
     def __getitem__(self, index: int) -> np.ndarray:
         block, frame = divmod(range(len(self))[index], BLOCK_FRAMES)
-        return self.blocks[block].matrix(frame, self.residues)
+        rows, columns, codes = self.blocks[block].unpack()
+        matrix = np.zeros((self.residues, self.residues), np.uint8)
+        matrix[rows, columns] = codes[:, frame]
+        return matrix
 
     def __repr__(self) -> str:
         return f"<ContactMaps: {len(self):,} frames of {self.residues:,} residues>"

@@ -1,7 +1,6 @@
 """Types of bit-pattern, shared by all the runs compared."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -13,19 +12,15 @@ from kb.folding.patterns import FEATURES
 MAX_TYPES = 20
 
 
-@dataclass(frozen=True)
-class PatternTypes:
-    labels: np.ndarray  # of each pattern, from 0 in order of mean size
-    table: pd.DataFrame  # type, patterns, the commonest motif and its share, mean FEATURES
-    entropy: pd.DataFrame  # k, entropy
-
-
 def type_names(count: int) -> list[str]:
     return [f"T{number + 1}" for number in range(count)]
 
 
-def type_patterns(tables: Sequence[pd.DataFrame], k: int | None, seed: int) -> PatternTypes:
-    """Of the tables' rows, one table after another."""
+def assign_types(tables: Sequence[pd.DataFrame], k: int | None, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Adds the column `type` to each table, from 0 in order of mean size.
+
+    Gives the types (patterns, the commonest motif and its share, mean FEATURES) and the entropy by k.
+    """
 
     def column(name: str) -> np.ndarray:
         return np.concatenate([table[name].to_numpy() for table in tables])
@@ -39,11 +34,14 @@ def type_patterns(tables: Sequence[pd.DataFrame], k: int | None, seed: int) -> P
     clusters = cluster(points, MAX_TYPES, k, seed)
     sizes = np.bincount(clusters.labels, column("ones")) / np.bincount(clusters.labels)
     labels = np.argsort(np.argsort(sizes, kind="stable")).astype(np.int8)[clusters.labels]
+    ends = np.cumsum([len(table) for table in tables])
+    for table, own in zip(tables, np.split(labels, ends[:-1]), strict=True):
+        table["type"] = own
 
     votes = np.zeros((len(sizes), len(MOTIFS)), int)
     np.add.at(votes, (labels, column("motif")), 1)
     counts = votes.sum(axis=1)
-    table = pd.DataFrame(
+    types = pd.DataFrame(
         {
             "type": pd.array(type_names(len(sizes)), "str"),
             "patterns": counts,
@@ -53,4 +51,4 @@ def type_patterns(tables: Sequence[pd.DataFrame], k: int | None, seed: int) -> P
         }
     )
     entropy = pd.DataFrame({"k": list(clusters.entropy), "entropy": np.round(list(clusters.entropy.values()), 4)})
-    return PatternTypes(labels, table, entropy)
+    return types, entropy

@@ -1,6 +1,5 @@
 """Spatial object association patterns (SOAPs): sets of pattern types that occur connected in a frame."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -71,17 +70,16 @@ class Soaps:
 
     table: pd.DataFrame
     presence: np.ndarray
-    stride: int = 1
+    stride: int
 
-    def episodes(self, soaps: Iterable[str] | None = None) -> pd.DataFrame:
-        """Each stretch from a SOAP's formation to its dissipation, for the named SOAPs or all."""
-        chosen = self.table["soap"] if soaps is None else self.table["soap"][self.table["soap"].isin(list(soaps))]
-        found = [np.array(episodes_of(np.unpackbits(self.presence[row])), np.int32) for row in chosen.index]
+    def episodes(self) -> pd.DataFrame:
+        """Each stretch from a SOAP's formation to its dissipation."""
+        found = [np.array(episodes_of(np.unpackbits(row)), np.int32) for row in self.presence]
         first, last = np.concatenate([np.zeros((2, 0), np.int32), *found], axis=1)
         codes = np.repeat(np.arange(len(found)), [part.shape[1] for part in found])
         return pd.DataFrame(
             {
-                "soap": pd.Categorical.from_codes(codes, chosen),
+                "soap": pd.Categorical.from_codes(codes, self.table["soap"]),
                 "first_frame": first * self.stride,
                 "last_frame": last * self.stride,
                 "frames": last - first + 1,

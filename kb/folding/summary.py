@@ -1,6 +1,6 @@
 """Each frame as the tagged members of its frequent SOAPs, and the states into which similar frames fall."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -50,9 +50,9 @@ def coarse_maps(contacts: Pairs, frames: int, residues: int) -> np.ndarray:
 
 
 def summarise(
-    members: Members, coarse: np.ndarray, lengths: Mapping[str, int], fragments: tuple[str, ...], seed: int
+    members: Members, coarse: np.ndarray, lengths: Sequence[int], fragments: tuple[str, ...], seed: int
 ) -> Summary:
-    frames = sum(lengths.values())
+    frames = sum(lengths)
     kind_of, kinds = _kinds(members)
     tags = [_tags(kind[1:], fragments) for kind in kinds]
     names = [f"T{kind[0] + 1}:{'+'.join(own)}" for kind, own in zip(kinds.tolist(), tags, strict=True)]
@@ -65,7 +65,7 @@ def summarise(
     # By where the contacts lie: tags flip when a single contact does. The root evens out the noise of the counts.
     state = cluster(np.sqrt(coarse), MAX_STATES, seed=seed).labels
 
-    progress = np.concatenate([np.linspace(0, 1, length) for length in lengths.values()])
+    progress = np.concatenate([np.linspace(0, 1, length) for length in lengths])
     counts = np.bincount(state)
     state = np.argsort(np.argsort((np.bincount(state, progress) / counts).round(9), kind="stable"))[state]
     overall = contacts.mean(axis=0)
