@@ -37,8 +37,9 @@ class Evaluation:
 
     @classmethod
     def joined(cls, parts: list["Evaluation"], notes: list[str]) -> "Evaluation":
-        tables = zip(*((part.summary, part.curves, part.calibration) for part in parts), strict=True)
-        summary, curves, calibration = (pd.concat(pieces, ignore_index=True) for pieces in tables)
+        summary = pd.concat([part.summary for part in parts], ignore_index=True)
+        curves = pd.concat([part.curves for part in parts], ignore_index=True)
+        calibration = pd.concat([part.calibration for part in parts], ignore_index=True)
         return cls(summary, curves, calibration, tuple(notes))
 
     def pooled_calibration(self) -> pd.DataFrame:

@@ -77,10 +77,8 @@ class Evidence:
     @cached_property
     def shared_partners(self) -> sparse.csr_array:
         """How many each protein has in common with each of its partners and look-alikes."""
-        adjacency, linked = (
-            self.partners.astype(bool).astype(np.float32),
-            (self.partners + self.lookalikes).astype(bool),
-        )
+        adjacency = self.partners.astype(bool).astype(np.float32)
+        linked = (self.partners + self.lookalikes).astype(bool)
 
         def count(start: int) -> sparse.csr_array:
             return (adjacency[start : start + 256] @ adjacency).multiply(linked[start : start + 256])

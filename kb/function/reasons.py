@@ -8,7 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy import sparse
 
-from kb.function.cells import layout, rows_of
+from kb.function.cells import layout, rows_of, with_values
 from kb.function.evidence import Evidence
 from kb.function.labels import Labels
 from kb.function.prediction import Reasons
@@ -50,7 +50,7 @@ def by_sets(
     cell, owner = rows_of(joined), joined.indices
     wanted = sparse.csr_array((np.ones(len(cell), bool), (owner, cells.indices[cell])), (len(titles), cells.shape[1]))
     counts, first = holders(members, labels, wanted)
-    slot = sparse.csr_array((np.arange(wanted.nnz), wanted.indices, wanted.indptr), wanted.shape)
+    slot = with_values(wanted, np.arange(wanted.nnz))
     place = slot[owner, cells.indices[cell]]
     voters = (members @ labels.is_labelled).astype(int)[owner] - labels.is_labelled[proteins[cell]]
     options = pd.DataFrame({"cell": cell, "owner": owner, "place": place, "count": counts[place], "voters": voters})
@@ -63,17 +63,16 @@ def by_sets(
 
 
 def complex_titles(evidence: Evidence) -> list[str]:
-    names = evidence.complexes.names if evidence.complexes else None
-    return [
-        f"“{name[:MAX_SET_NAME]}”" if name else "a complex" for name in names or [""] * evidence.memberships.shape[0]
-    ]
+    if not evidence.complexes:
+        return []
+    names = evidence.complexes.names or [""] * len(evidence.complexes)
+    return [f"“{name[:MAX_SET_NAME]}”" if name else "a complex" for name in names]
 
 
 def holders(links: sparse.csr_array, labels: Labels, cells: sparse.csr_array) -> tuple[NDArray, NDArray]:
     """For each cell, how many proteins linked to its row have its term, and the most strongly linked few."""
-    return _holders(
-        *layout(links), links.data.astype(np.float32), *layout(labels.matrix), *layout(cells), cells.shape[1]
-    )
+    weights = links.data.astype(np.float32)
+    return _holders(*layout(links), weights, *layout(labels.matrix), *layout(cells), cells.shape[1])
 
 
 def _by_links(

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from kb.core.annotations import Annotations
-from kb.structure.classes import Labels, at_least, membership, threshold_classes
+from kb.structure.classes import Labels, at_least, membership
 
 
 class ClassVote:
@@ -23,7 +23,6 @@ class ClassVote:
 
     def __init__(self, similarity: sparse.csr_array, threshold: float) -> None:
         self.weights, self.doubt = at_least(similarity, threshold).power(2), threshold**2
-        self.members = membership(threshold_classes(similarity, threshold))  # classes by proteins
 
     def scores(self, known: sparse.csr_array) -> sparse.csr_array:
         """Proteins by terms, from the boolean matrix of the same shape."""

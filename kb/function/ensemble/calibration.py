@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.optimize import minimize
 from scipy.special import expit
 
 from kb.function.cells import keep, logit, values_at, with_values
@@ -46,8 +47,6 @@ class Correction:
 
 
 def _logistic_line(log_odds: NDArray, truth: NDArray[np.bool_], stiffness: float) -> tuple[float, float]:
-    from scipy.optimize import minimize
-
     design, identity = np.column_stack([log_odds, np.ones(len(log_odds))]), np.array([1.0, 0.0])
 
     def loss(line: NDArray) -> tuple[float, NDArray]:

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
 
 from kb.function.cells import logit, rows_of, scale_rows, with_values
 from kb.function.evidence import Evidence
@@ -58,8 +59,6 @@ def _term_traits(evidence: Evidence, labels: Labels) -> list[NDArray]:
 
 def _smoothed(labels: Labels, scores: sparse.csr_array) -> list[NDArray]:
     """Each protein's scores, projected on the main patterns of terms that training proteins have together."""
-    from sklearn.utils.extmath import randomized_svd
-
     known = labels.matrix[labels.labelled].astype(np.float32)
     patterns = randomized_svd(known, min(max(RANKS), *known.shape), n_iter=2, random_state=0)[2]
     loadings = scores @ patterns.T

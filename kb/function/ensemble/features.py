@@ -67,7 +67,7 @@ class Features:
         training = labels.labelled
         known, prior = labels.matrix[training].tocsc(), labels.prior
         ridge = Ridge(self._coordinates[training], self._coordinates[targets])
-        votes = [Product.of(left[targets], right[training]) for left, right in self._votes]
+        votes = [Product(left[targets], right[training]) for left, right in self._votes]
         masses = [vote.row_sums() for vote in votes]
 
         def solve(start: int) -> tuple[NDArray, NDArray, NDArray]:

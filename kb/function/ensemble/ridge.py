@@ -1,7 +1,5 @@
 """Kernel ridge regression for thousands of terms, with a kernel that is only ever held as its sparse factors."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -16,16 +14,11 @@ STEPS = 5  # of conjugate gradients; more hardly change the accuracy
 Block = NDArray[np.float32]  # proteins by WIDTH
 
 
-@dataclass(frozen=True)
 class Product:
     """The matrix `left @ right.T`, which may be nearly dense, as something to multiply blocks by."""
 
-    left: sparse.csc_array
-    right: sparse.csc_array
-
-    @classmethod
-    def of(cls, left: sparse.csr_array, right: sparse.csr_array) -> "Product":
-        return cls(_by_column(left), _by_column(right))
+    def __init__(self, left: sparse.sparray, right: sparse.sparray) -> None:
+        self.left, self.right = _by_column(left), _by_column(right)
 
     def __matmul__(self, block: Block) -> Block:
         left, right = self.left, self.right
@@ -43,7 +36,7 @@ class Ridge:
 
     def __init__(self, training: sparse.csr_array, targets: sparse.csr_array) -> None:
         columns = _by_column(training)
-        self._kernel, self._across = Product(columns, columns), Product(_by_column(targets), columns)
+        self._kernel, self._across = Product(columns, columns), Product(targets, columns)
         # Hubs give the kernel a few huge eigenvalues. Flattening them lets a handful of steps converge.
         basis = np.random.default_rng(0).standard_normal((training.shape[0], WIDTH), np.float32)
         for _ in range(3):
@@ -86,7 +79,8 @@ def _dots(a: Block, b: Block) -> NDArray[np.float32]:
     return np.maximum(np.einsum("ij,ij->j", a, b), np.float32(1e-20))  # a column may be all zero
 
 
-def _by_column(matrix: sparse.csr_array) -> sparse.csc_array:
+def _by_column(matrix: sparse.sparray) -> sparse.csc_array:
+    """A matrix that already has this form is not copied."""
     columns = sparse.csc_array(matrix, dtype=np.float32)
     columns.indptr, columns.indices = layout(columns)
     return columns

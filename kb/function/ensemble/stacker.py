@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit
+from sklearn.neural_network import MLPClassifier
 
 from kb.function.cells import rows_of, with_values
 
@@ -67,8 +68,6 @@ def _train(
     features: NDArray, truth: NDArray, rows: NDArray, penalty: float, rounds: int, random: np.random.Generator
 ) -> list[Layer]:
     """Minimise the log loss in a bounded number of steps, so that the time does not grow with large data."""
-    from sklearn.neural_network import MLPClassifier
-
     if not truth[rows].any():  # nothing has ever come true, so nothing is likely
         return [(np.zeros((features.shape[1], 1), np.float32), np.full(1, -10, np.float32))]
     seed, batches = int(random.integers(2**31)), np.clip(len(rows) // BATCH, *BATCHES_A_ROUND)

@@ -141,8 +141,8 @@ class _Scorer:
         if not len(test):
             return 0, np.zeros((len(self.orders), len(RATES)))
         # A training protein like no other is a class of one.
-        classes = membership(np.where(labels == NO_CLASS, len(labels) + np.arange(len(labels)), labels))
-        mates = classes[np.where(labels[nearest] == NO_CLASS, len(labels) + nearest, labels[nearest])]
+        labels = np.where(labels == NO_CLASS, len(labels) + np.arange(len(labels)), labels)
+        mates = membership(labels)[labels[nearest]]
         sizes, starts = np.diff(mates.indptr), mates.indptr[:-1]
         tested, members, sums = np.repeat(test, sizes), train[mates.indices], []
         for order in self.orders:
