@@ -55,7 +55,8 @@ def mcl_labels(network: Network, inflation: float = 2.0) -> NDArray[np.intp]:
         flow, chaos = _iterate(flow, inflation)
         if chaos < CHAOS_LIMIT:
             break
-    _, first, labels, sizes = np.unique(_basins(*flow), return_index=True, return_inverse=True, return_counts=True)
+    roots = _basins(flow.starts, flow.rows)
+    _, first, labels, sizes = np.unique(roots, return_index=True, return_inverse=True, return_counts=True)
     return np.argsort(np.lexsort((first, -sizes)))[labels]
 
 
@@ -248,7 +249,7 @@ def _inflate(values: NDArray, count: int, inflation: np.float32, negligible: np.
 
 
 @njit(cache=True, nogil=True)
-def _basins(starts: NDArray, rows: NDArray, values: NDArray) -> NDArray:
+def _basins(starts: NDArray, rows: NDArray) -> NDArray:
     """A root for each protein. Attractors join all that they flow to, and any other protein only its main target,
     so that one balanced between two clusters does not fuse them."""
     roots = np.arange(len(starts) - 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -41,6 +41,9 @@ class Comparison:
     symbols: Mapping[str, str] = field(default_factory=dict)  # how proteins are shown
     notes: list[str] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self._enricher, self._functions = cache(self._new_enricher), cache(self._new_functions)
+
     def table(self, name: str) -> pd.DataFrame:
         if name not in TABLES:
             raise KbError(f"{name!r} is not a table: choose from {', '.join(TABLES)}")
@@ -54,7 +57,7 @@ class Comparison:
         def row(prediction: Clustering) -> pd.DataFrame:
             network, shares = prediction.network, {"enriched": np.nan, "enriched_specific": np.nan}
             if self.annotations is not None and len(sets := comparable(prediction.sets)[0]):
-                found = self._enricher(network)(sets)
+                found = self._enricher(self.annotations, network)(sets)
                 shares = {"enriched": found.enriched().mean(), "enriched_specific": found.enriched(True).mean()}
             measures = score(prediction.sets, reference.sets, None if network is None else network.proteins)
             return pd.DataFrame([measures | shares | {"circular": prediction.circular}])
@@ -92,7 +95,7 @@ class Comparison:
 
     def categories(self) -> pd.DataFrame:
         """The density and diameter of each function category; of GO, the broad ones."""
-        return self._functions(self._network_of(self.predictions[0]), True).shapes()
+        return self._functions(self._network_of(self.predictions[0]), broad=True).shapes()
 
     def network(self) -> pd.DataFrame:
         def row(prediction: Clustering) -> pd.DataFrame:
@@ -124,27 +127,15 @@ class Comparison:
         proteins = proteins.assign(in_module=ids.isin(module[0]), has_function=ids.isin(having))
         return function, proteins, network.subnetwork(ids).to_frame()
 
-    @cached_property
-    def _enricher(self) -> Callable[[Network | None], Enricher]:
-        @cache
-        def over(network: Network | None) -> Enricher:
-            assert self.annotations is not None
-            everything = self.annotations.propagated.proteins
-            return Enricher(self.annotations, everything if network is None else network.proteins)
+    def _new_enricher(self, annotations: Annotations, network: Network | None) -> Enricher:
+        return Enricher(annotations, annotations.propagated.proteins if network is None else network.proteins)
 
-        return over
-
-    @cached_property
-    def _functions(self) -> Callable[..., Categories]:
-        @cache
-        def over(network: Network, broad: bool = False) -> Categories:
-            if self.function_sets is not None:
-                return Categories.from_sets(network, self.function_sets)
-            if self.annotations is None:
-                raise KbError("this table needs functions: give --categories, or GO (loaded, or files with --go)")
-            return Categories.from_go(network, self.annotations, "biological_process", broad)
-
-        return over
+    def _new_functions(self, network: Network, broad: bool = False) -> Categories:
+        if self.function_sets is not None:
+            return Categories.from_sets(network, self.function_sets)
+        if self.annotations is None:
+            raise KbError("this table needs functions: give --categories, or GO (loaded, or files with --go)")
+        return Categories.from_go(network, self.annotations, "biological_process", broad)
 
     def _reference(self) -> Reference:
         if self.reference is None:

@@ -46,14 +46,14 @@ def eemc(
     labels_at = distribute(mcl_labels, network, threads=1)
 
     def decode(genes: NDArray[np.float64]) -> dict[str, float]:
-        values = {}
+        values = dict(given)
         for name, gene in zip(free, genes.tolist(), strict=True):
             low, high = RANGES[name]
             offset = gene * (high - low)
             if name == "inflation":  # only a new inflation needs MCL again
                 offset = min(round(offset / inflation_step) * inflation_step, high - low)
             values[name] = round(low + offset, 4)
-        return {name: (values | given)[name] for name in RANGES}
+        return {name: values[name] for name in RANGES}
 
     def cluster_at(inflations: set[float], report: Progress = silent) -> None:
         untried = sorted(inflations - clusterings.keys(), reverse=True)

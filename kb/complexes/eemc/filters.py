@@ -66,7 +66,7 @@ def _filter(
     pull, ties = np.zeros(size), np.zeros(size, np.int64)
     home, cluster = np.full(size, -1), np.empty(size, np.int64)
     gamma, beta, memberships = np.zeros(size), np.zeros(size), np.zeros(size, np.int64)
-    kept, ends = [0][:0], [0][:0]
+    kept, ends = [0][:0], [0][:0]  # empty lists that Numba can type
     for number in range(len(cluster_starts) - 1):
         core = cluster_members[cluster_starts[number] : cluster_starts[number + 1]]
         if len(core) < 2:

@@ -49,7 +49,8 @@ def evolve(
 
 
 def _decode(bits: NDArray[np.bool_]) -> NDArray[np.float64]:
-    return bits.reshape(len(bits), -1, BITS) @ 2.0 ** np.arange(BITS)[::-1] / (2**BITS - 1)
+    place_values = 2.0 ** np.arange(BITS)[::-1]
+    return bits.reshape(len(bits), -1, BITS) @ place_values / (2**BITS - 1)
 
 
 def _roulette(fitness: NDArray[np.float64], random: np.random.Generator) -> NDArray[np.int64]:

@@ -5,7 +5,6 @@ connected. Edge weights play no part.
 """
 
 from functools import partial
-from itertools import accumulate
 from math import e, factorial
 
 import numpy as np
@@ -21,7 +20,9 @@ from kb.parallel import parallel_map
 
 BLOCK = 2048
 # The Erlang distribution function at 1 for shapes from 0, which is the tail of a Poisson distribution.
-ERLANG = np.array([*accumulate(1 / (e * factorial(k)) for k in range(63, 0, -1)), 1.0])[::-1].copy()
+_POISSON = [1 / (e * factorial(k)) for k in range(64)]
+_TAILS = np.cumsum(_POISSON[::-1])[::-1]  # summed from the smallest, for precision
+ERLANG = np.array([1.0, *_TAILS[1:]])
 
 
 def stm(network: Network, threshold: float = 1.0) -> ProteinSets:
@@ -74,7 +75,7 @@ def _elect(starts: NDArray, partners: NDArray, erlang: NDArray, first: int) -> t
     seen_by, level_of = np.full(size, -1), np.zeros(size, np.int64)
     between = np.ones(size)  # the least product of the degrees strictly between a protein and the voter
     queue, winners = np.empty(size, np.int64), np.empty(size, np.int64)
-    voters, elected, strengths = [0][:0], [0][:0], [0.0][:0]
+    voters, elected, strengths = [0][:0], [0][:0], [0.0][:0]  # empty lists that Numba can type
     for voter in range(first, min(first + BLOCK, size)):
         best, tied, head, tail = degrees[voter], 1, 0, 1
         winners[0] = queue[0] = seen_by[voter] = voter

@@ -29,7 +29,7 @@ def merge_modules(network: Network, modules: sparse.csr_array, threshold: float)
 def _merge(graph: tuple, seats: tuple, initial: NDArray, count: int, threshold: float) -> NDArray:
     """A seat is one protein's membership of one module. Gives the module that holds each, or -1 once it is spare."""
     held = np.full(len(initial), -1)
-    members = [[0][:0] for _ in range(count)]
+    members = [[0][:0] for _ in range(count)]  # empty lists that Numba can type
     links = [{-1: 0} for _ in range(count)]  # edges to each other module; the first key only fixes the type
     for seat in range(len(initial)):
         members[initial[seat]].append(seat)
