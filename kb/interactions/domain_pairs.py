@@ -51,6 +51,6 @@ def _best(
                 observed -= own[pair] * (1 + (x_in_b and y_in_a))
                 expected = (ends[x] - own[pair] * (1 + x_in_b)) * (ends[y] - own[pair] * (1 + y_in_a))
                 lift = (observed + 1) / (expected / max(all_ends - 2 * own[pair], 1) + 1)
-                if not lift <= lifts[pair]:
+                if not lift <= lifts[pair]:  # also true while that is NaN
                     lifts[pair], chosen[pair, 0], chosen[pair, 1] = lift, x, y
     return lifts, chosen

@@ -84,6 +84,7 @@ class PairFeatures:
         self._use(adjacency)
 
     def positions(self, proteins: ArrayLike) -> Positions:
+        """An unknown protein gets the last, blank one."""
         return self.proteins.get_indexer(pd.Index(proteins, dtype="str")) % len(self.proteins)
 
     def edges(self) -> tuple[Positions, Positions]:
@@ -132,8 +133,8 @@ class PairFeatures:
         for name, profiles in self.profiles.items():
             if not profiles.labelled[[a, b]].all():
                 details[name] = "not known for both"
-            elif shared := profiles.shared(a, b):
-                details[name] = "both: {} ({:,} proteins)".format(*shared[0])
+            elif (label := profiles.rarest_shared(a, b)) is not None:
+                details[name] = f"both: {profiles.labels[label]} ({profiles.holders[label]:,} proteins)"
             else:
                 details[name] = "nothing in common"
         if self._domain_pairs is not None:

@@ -33,11 +33,11 @@ class Profiles:
         cosines = np.minimum(shared / np.maximum(self._lengths[a] * self._lengths[b], 1e-12), 1)
         return np.where(self.labelled[a] & self.labelled[b], cosines, np.nan)
 
-    def shared(self, a: int, b: int) -> list[tuple[str, int]]:
-        """The informative labels that both have, with how many proteins have each, rarest first."""
+    def rarest_shared(self, a: int, b: int) -> int | None:
+        """The position of the rarest informative label that both have."""
         common = np.intersect1d(self.has_label[[a]].indices, self.has_label[[b]].indices)
         common = common[self._squares[common] > 0]
-        return [(self.labels[i], int(self.holders[i])) for i in common[np.argsort(self.holders[common], kind="stable")]]
+        return common[self.holders[common].argmin()] if len(common) else None
 
 
 def go_profiles(annotations: Annotations, proteins: NDArray[np.object_]) -> dict[str, Profiles]:

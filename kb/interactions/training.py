@@ -1,14 +1,14 @@
 """Fitting the model on edges that are hidden while their features are computed."""
 
+from math import ceil
+
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from kb.errors import KbError
 from kb.interactions.features import RECORDED, PairFeatures
 from kb.interactions.holdout import matched_non_edges
 from kb.interactions.model import Model, add_recorded, fit_model
-from kb.interactions.topology import Positions
 
 FEWEST_EDGES = 50
 _FOLDS = 10
@@ -22,11 +22,11 @@ def train(features: PairFeatures, seed: int = 0) -> Model:
         raise KbError(f"a confidence model needs at least {FEWEST_EDGES} interactions to learn from, not {len(a)}")
     random = np.random.default_rng(seed)
     sample = random.permutation(len(a))[:_ENOUGH_EDGES]
-    folds = np.array_split(sample, -(-len(sample) * _FOLDS // len(a)))
-    tables, labels = zip(
-        *(contrast(features, features.without(a[fold], b[fold]), a[fold], b[fold], random) for fold in folds),
-        strict=True,
-    )
+    tables, labels = [], []
+    for fold in np.array_split(sample, ceil(len(sample) * _FOLDS / len(a))):
+        x, y = matched_non_edges(features.adjacency, a[fold], b[fold], random)
+        tables.append(features.without(a[fold], b[fold]).of(np.r_[a[fold], x], np.r_[b[fold], y]))
+        labels.append(np.repeat([True, False], [len(fold), len(x)]))
     table, is_edge = pd.concat(tables, ignore_index=True), np.concatenate(labels)
     if (~is_edge).sum() < FEWEST_EDGES / 2:
         raise KbError("nearly all pairs of these proteins interact, which leaves no non-edges to learn from")
@@ -36,11 +36,3 @@ def train(features: PairFeatures, seed: int = 0) -> Model:
     if not recorded:
         return model
     return add_recorded(model, features.of(a[sample], b[sample])[recorded], model.log_odds(table[is_edge]))
-
-
-def contrast(
-    whole: PairFeatures, reduced: PairFeatures, a: Positions, b: Positions, random: np.random.Generator
-) -> tuple[pd.DataFrame, NDArray[np.bool_]]:
-    """The features of hidden edges and then of matched non-edges, all from the evidence that is left."""
-    x, y = matched_non_edges(whole.adjacency, a, b, random)
-    return reduced.of(np.r_[a, x], np.r_[b, y]), np.arange(len(a) + len(x)) < len(a)
