@@ -9,6 +9,8 @@ from time import sleep
 from urllib.parse import urlsplit
 
 import requests
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
 
 from kb.errors import KbError
 from kb.version import __version__
@@ -90,9 +92,6 @@ def download(
 
 
 def _requested_pause(response: requests.Response) -> float:
-    from urllib3.exceptions import InvalidHeader
-    from urllib3.util import Retry
-
     try:
         return Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
     except InvalidHeader:

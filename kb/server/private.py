@@ -207,11 +207,10 @@ class PrivateServer:
         launch = _Launch(os.urandom(8).hex(), self._free_port())
         runtime.configure(launch.port)
         self._ensure_account(runtime)
-        self._retire_log()
-        with suppress(FileNotFoundError):  # so that it tells of this start only
-            self._debug_log.replace(self._debug_log.with_suffix(".previous.log"))
+        _retire(self._log)  # so that the logs tell of this start only
+        _retire(self._debug_log)
         self._record(launch)
-        child = runtime.launch([launch.mark], self._console)
+        child = runtime.launch(launch.mark, self._console)
         launch = self._record(replace(launch, pid=child.pid))
         process = psutil.Process(child.pid)
         threading.Thread(target=child.wait, daemon=True).start()  # leaves no zombie under a long-lived parent
@@ -271,7 +270,7 @@ class PrivateServer:
         self.progress("Stopping Neo4j", None)
         with suppress(OSError):  # a full disk must not prevent stopping
             self._record(replace(launch, ready=False))  # from here on, other commands wait for the lock
-        self._retire_log()  # so that its "Started." misleads none of them
+        _retire(self._log)  # so that its "Started." misleads none of them
         deadline = time.monotonic() + patience
         with suppress(psutil.NoSuchProcess):
             process.terminate()
@@ -280,10 +279,6 @@ class PrivateServer:
                     process.kill()  # committed transactions are recovered at the next start
                 time.sleep(0.02)
         return True
-
-    def _retire_log(self) -> None:
-        with suppress(FileNotFoundError):
-            self._log.replace(self._log.with_suffix(".previous.log"))
 
     def _ensure_account(self, runtime: "Runtime") -> None:
         """The system database holds only the account: it is made anew after a restore, or if the password is lost."""
@@ -352,6 +347,11 @@ def _last_cause(log: str) -> str:
     lines = log.strip().splitlines()
     causes = [line for line in lines if line.startswith("Caused by: ")] or [x for x in lines if " ERROR " in x]
     return causes[-1].removeprefix("Caused by: ") if causes else " ".join(lines[-3:]) or "it ended without a word"
+
+
+def _retire(log: Path) -> None:
+    with suppress(FileNotFoundError):
+        log.replace(log.with_suffix(".previous.log"))
 
 
 def _read(log: Path) -> str:

@@ -71,14 +71,14 @@ class Runtime:
         plugins.unlink(missing_ok=True)
         plugins.symlink_to(self.installation / "plugins")
 
-    def launch(self, marks: list[str], console: Path) -> subprocess.Popen[bytes]:
+    def launch(self, mark: str, console: Path) -> subprocess.Popen[bytes]:
         """Start the server in a session of its own, so that it outlives this command and its Ctrl-C."""
         heap = heap_megabytes()
         # Unbounded, the young generation would soon fill a third of the heap with garbage.
         memory = [f"-Xms{min(heap, 1024)}m", f"-Xmx{heap}m", f"-Xmn{min(heap // 3, 340)}m"]
         memory.append("-XX:MetaspaceSize=256m")  # else loading the classes sets off full collections
         entry = ["org.neo4j.server.CommunityEntryPoint", f"--home-dir={self.folder}", "--config-dir=conf"]
-        options = [*JVM_OPTIONS, *LATE_OPTIMISATION, *memory, *marks]
+        options = [*JVM_OPTIONS, *LATE_OPTIMISATION, *memory, mark]
         with console.open("wb") as output:
             return subprocess.Popen(
                 [self.java, *options, "-cp", self._class_path("lib", "plugins"), *entry],
