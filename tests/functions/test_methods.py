@@ -136,7 +136,7 @@ def test_cross_validation_shows_a_method_nothing_of_the_tested_proteins():
             tested.extend(targets)
             return super().__call__(evidence, labels, targets, *rest)
 
-    cross_validate(Watched("neighbours", ""), evidence, labels)
+    cross_validate(Watched("neighbours", "", file="baselines"), evidence, labels)
     assert sorted(tested) == labels.labelled.tolist()
 
 

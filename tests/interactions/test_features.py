@@ -127,7 +127,9 @@ def test_go_similarity_is_the_cosine_of_information_weighted_ancestors():
     found = values(features, [("A", "B"), ("A", "C"), ("C", "D"), ("A", "E"), ("A", "stranger")])
     expected = [np.log(2) / np.hypot(np.log(2), np.log(4)), 0, 1, np.nan, np.nan]
     np.testing.assert_allclose(found["biological_process"], expected)
-    assert features.details(*features.positions(["A", "B"]))["biological_process"] == "both: repair (2 proteins)"
+    a, b = features.positions(["A"]), features.positions(["B"])
+    details = features.details(a[0], b[0], features.walks.between(a, b))
+    assert details["biological_process"] == "both: repair (2 proteins)"
 
 
 def test_annotations_that_restate_an_interaction_change_nothing():
