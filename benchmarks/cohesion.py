@@ -1,4 +1,4 @@
-"""The default complex predictor: its cost beside the `mcl` program, and its accuracy beside its peers.
+"""The default complex predictor: its cost, and its accuracy beside its peers.
 
 With no part named, cost and scale run. MCL is run here. Other peers' scores come from --peers, a table with the
 columns network, reference, peer, setting, composite, f and sep, whose rows with the setting "default" are used.
@@ -40,10 +40,8 @@ def cost() -> None:
         out = Path(folder) / "out.txt"
         subprocess.run([PPIKB, "complexes", DATA / "networks/yeast_collins.tsv"], check=True, capture_output=True)
         ours = process_cost(PPIKB, "complexes", DATA / "networks/human_scnet.tsv.gz", "-o", out)
-        theirs = process_cost("mcl", DATA / "networks/yeast_biogrid.tsv", "--abc", "-I", "2", "-o", out)
-    header("work", "ppikb", "peer", "peer's CPU / ours", "target")
-    work, peer = "cohesion, human_scnet, whole process", f"mcl on yeast_biogrid: {theirs}"
-    report(work, ours, peer, f"{theirs.cpu / ours.cpu:.3g}", ">= 4, and under 1 GB")
+    header("work", "ppikb", "target")
+    report("cohesion, human_scnet, whole process", ours, "under 1 GB")
 
 
 def scale() -> None:

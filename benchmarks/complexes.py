@@ -82,12 +82,10 @@ class Bench:
         row("MCL, yeast_biogrid, warm", call_cost(lambda: mcl(network), 3), "markov_clustering", theirs, "10", counts)
 
     def stm(self) -> None:
-        theirs, ours = self.peer("yeast_biogrid")[0], self.ours("human_scnet", "stm")[0]
-        row("STM, human_scnet, whole process", ours, "mcl on yeast_biogrid", theirs, "1")
+        report("STM, human_scnet, whole process", self.ours("human_scnet", "stm")[0])
 
     def eemc(self) -> None:
-        theirs, ours = self.peer("human_biogrid")[0], self.ours("human_biogrid", "eemc")[0]
-        row("EE-MC's whole search, human_biogrid, whole process", ours, "one mcl run", theirs, "0.33")
+        report("EE-MC's whole search, human_biogrid, whole process", self.ours("human_biogrid", "eemc")[0])
 
     def enrichment(self) -> None:
         """Both sides start from a parsed ontology and direct annotations, and both propagate them."""

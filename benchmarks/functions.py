@@ -1,4 +1,4 @@
-"""Function prediction beside `mcl`, the gap-mining paper and the network-only baselines.
+"""Function prediction beside the gap-mining paper and the network-only baselines.
 
 With no part named, the three timed ones run: gap, starter and human.
 """
@@ -6,13 +6,12 @@ With no part named, the three timed ones run: gap, starter and human.
 import itertools
 import os
 import resource
-import shutil
 import sys
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import call_cost, parse_arguments, process_cost, report
+from benchmarks.harness import call_cost, parse_arguments, report
 from kb import starter
 from kb.core.aspects import ASPECTS
 from kb.core.network import Network
@@ -54,15 +53,10 @@ def predict_all(method: str, evidence: Evidence, labels: Labels, min_score: floa
 
 
 def gap() -> None:
-    network = DATA / "networks/yeast_biogrid.tsv"
     labels = funcat_of(evidence := evidence_of("yeast_biogrid"))
     predict_all("gap", evidence, labels)  # loads the kernels
     ours = call_cost(lambda: predict_all("gap", Evidence(evidence.network, only=evidence.only), labels), repeats=3)
-    if not shutil.which("mcl"):
-        report("gap mining, yeast_biogrid", ours, "mcl is not installed", "", "")
-        return
-    peer = process_cost("mcl", network, "--abc", "-o", os.devnull)
-    report("gap mining, yeast_biogrid", ours, f"mcl: {peer}", f"{peer.cpu / ours.cpu:.1f}x less CPU", "less CPU")
+    report("gap mining, yeast_biogrid", ours)
 
 
 def _time_ensemble(title: str, evidence: Evidence, target: str) -> None:

@@ -45,7 +45,9 @@ def test_what_is_imported_is_declared_and_nothing_else():
     imported = {normal(owner) for name in outside for owner in owners.get(name, [name])}
     project, extras = PROJECT["project"], PROJECT["project"]["optional-dependencies"]
     # The driver imports its compiled parts itself.
-    assert imported | {"neo4j-rust-ext"} == {normal(line) for line in project["dependencies"] + extras["cluster"] + extras["trajectories"]}
+    assert imported | {"neo4j-rust-ext"} == {
+        normal(line) for line in project["dependencies"] + extras["cluster"] + extras["trajectories"]
+    }
 
 
 def test_the_help_is_in_words_and_grouped_by_task(ppikb):

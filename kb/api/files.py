@@ -57,7 +57,7 @@ def compare_files(
     progress: Progress = silent,
 ) -> "Comparison":
     """Compare files of clusters, and methods run now at their defaults. All the files are among those of `files`."""
-    from kb.complexes.assessment.comparison import Contender, Comparison
+    from kb.complexes.assessment.comparison import Comparison, Contender
 
     network, predictions = files.network, []
     for label, path in zip(labels([str(path) for path in clusters]), clusters, strict=True):

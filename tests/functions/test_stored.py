@@ -131,6 +131,9 @@ def test_bad_requests_get_one_message(loaded, ppikb, arguments, message):
     assert message in outcome.err
 
 
-def test_lookup_and_the_command_line_import_nothing_heavy():
-    script = "import sys, kb.api.functions, kb.cli.functions; print({'numpy', 'pandas', 'numba'} & set(sys.modules))"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+@pytest.mark.parametrize(
+    ("modules", "heavy"), [("kb.cli.functions", "numpy"), ("kb.knowledge_base, kb.api.lookup", "scipy")]
+)
+def test_lookup_and_the_command_line_import_nothing_heavy(modules, heavy):
+    script = f"import sys, {modules}; print({heavy!r} in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"

@@ -6,7 +6,7 @@ from pathlib import Path
 from kb.api.complexes import stored
 from kb.api.complexes.reference import curated, spelled_ids
 from kb.api.given_sets import identified, named_run
-from kb.complexes.assessment.comparison import Contender, Comparison
+from kb.complexes.assessment.comparison import Comparison, Contender
 from kb.complexes.matching import Reference
 from kb.core.selection import Selection
 from kb.core.sets import ProteinSets
