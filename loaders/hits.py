@@ -15,6 +15,7 @@ from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.hits import Hits, hits_of
 from kb.loaders.parsing.sample import Known, Sample
+from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.text import Text
 from kb.loaders.read import detect
 
@@ -70,7 +71,7 @@ def checked_hits(sample: Sample, options: ReadOptions) -> Hits:
     if format and format.name not in (*HIT_TABLES, *NETWORK_FORMATS):
         advice = "" if format.name in _WITHOUT_COLUMNS else ": to take one of its columns, use --id-column"
         raise InputError(sample.path, f"is not a list of hits but {format.title}{advice}")
-    hits = hits_of(sample, options, network_of(sample, options))
+    hits = hits_of(Tally(sample, options, "list"), network_of(sample, options))
     return hits.corrected(options.corrections(sample.path, set(hits.table["identifier"]))) if options.correct else hits
 
 

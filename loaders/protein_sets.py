@@ -8,11 +8,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from kb.loaders.hits import network_of
 from kb.core.sets import ProteinSets
 from kb.core.wording import first_few
 from kb.errors import InputError
-from kb.loaders.hits import HIT_TABLES, NETWORK_FORMATS, Hits, checked_hits
+from kb.loaders.hits import HIT_TABLES, NETWORK_FORMATS, Hits, checked_hits, network_of
 from kb.loaders.identity.keys import parse
 from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.parsing.hit_columns import is_loose, is_network
@@ -20,6 +19,7 @@ from kb.loaders.parsing.layout import layout_of
 from kb.loaders.parsing.protein_columns import could_be_lists
 from kb.loaders.parsing.sample import Known, Sample
 from kb.loaders.parsing.sets import file_stem
+from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.text import Text
 from kb.loaders.parsing.values import is_ordinary_word
 from kb.loaders.parsing.vocabulary import MEASURED
@@ -44,7 +44,7 @@ def read_set_source(path: str | PathLike[str], options: ReadOptions = DEFAULTS, 
     sample = Sample(Text.open(path, options.sheet), known)
     options = replace(options, format=format_for_sets(sample, options))
     if options.format == "list" and (network := network_of(sample, options)):
-        return hit_list.read(sample, options, network)
+        return hit_list.read(sample, Tally(sample, options, "list"), network)
     source = read_sample(sample, options)
     if "sets" not in source.tables:
         raise InputError(path, f"holds no sets of proteins: it reads as {source.format}")

@@ -49,7 +49,7 @@ SET_KINDS = (
 )
 
 
-def _no_skipped_rows() -> pd.DataFrame:
+def no_skipped_rows() -> pd.DataFrame:
     return pd.DataFrame({"line": [], "reason": [], "text": []}).astype({"line": int, "reason": "str", "text": "str"})
 
 
@@ -64,7 +64,7 @@ class Source:
     format: str
     tables: dict[str, pd.DataFrame]
     rows: int
-    skipped: pd.DataFrame = field(default_factory=_no_skipped_rows)  # line, reason (a short fixed phrase), text
+    skipped: pd.DataFrame = field(default_factory=no_skipped_rows)  # line, reason (a short fixed phrase), text
     filtered: dict[str, int] = field(default_factory=dict)  # by reason: rows too many or too plain to list
     notes: list[str] = field(default_factory=list)  # sentences for the load report, such as how scores were scaled
     release: str = ""  # the version or date that the file states

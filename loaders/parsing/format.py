@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.sample import Sample
+from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
 
@@ -13,4 +14,7 @@ class Format:
     name: str  # what --format takes
     title: str
     recognise: Callable[[Sample], object]  # true if the first lines are of this format
-    read: Callable[[Sample, ReadOptions], Source]
+    reader: Callable[[Sample, Tally], Source]  # the tally has the user's options and this format's name
+
+    def read(self, sample: Sample, options: ReadOptions) -> Source:
+        return self.reader(sample, Tally(sample, options, self.name))

@@ -8,7 +8,6 @@ import pandas as pd
 
 from kb.core.formulas import is_comment
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing import saint
 from kb.loaders.parsing.cells import NO_NUMBER, first_filled, to_numbers
 from kb.loaders.parsing.claims import entrez_ids
@@ -56,9 +55,9 @@ class Hits:
         return replace(self, table=table, corrections=self.corrections | made)
 
 
-def hits_of(sample: Sample, options: ReadOptions, network: Format | None = None) -> Hits:
+def hits_of(tally: Tally, network: Format | None = None) -> Hits:
     """`network` is the file's format, if its hits are all the proteins of a network."""
-    tally = Tally(sample, options)
+    sample, options = tally.sample, tally.options
     name, batches, columns = _rows(tally, network)
     found, detected = [], []
     for batch in batches:

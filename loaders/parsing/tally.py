@@ -1,7 +1,7 @@
 """The account that a reader keeps while it turns rows into tables."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -19,7 +19,7 @@ from kb.loaders.parsing.conditions import Condition, named_column
 from kb.loaders.parsing.dates import DATE, SERIAL, likely_gene
 from kb.loaders.parsing.rows import Floor, read_rows
 from kb.loaders.parsing.sample import Header, Sample
-from kb.loaders.source import TABLES, Source
+from kb.loaders.source import TABLES, Source, no_skipped_rows
 
 MAX_KEPT_ROWS = 50_000_000
 MAX_LISTED_ROWS = 1_000_000  # further skipped rows are only counted
@@ -55,10 +55,10 @@ _TYPES = {"line": "int64", "weight": "float64", "negated": "bool"}
 class Tally:
     """A batch is a DataFrame indexed by line. A row leaves it only through `skip` or `filter`, which count it."""
 
-    def __init__(self, sample: Sample, options: ReadOptions, *tables: str) -> None:
-        self.sample, self.options = sample, options
+    def __init__(self, sample: Sample, options: ReadOptions, format_name: str) -> None:
+        self.sample, self.options, self.format = sample, options, format_name
         self.rows, self.notes, self.filtered = 0, list[str](), Counter[str]()
-        self._parts: dict[str, list[pd.DataFrame]] = {table: [] for table in tables}
+        self._parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
         self._skipped: list[pd.DataFrame] = []
         self._kept = self._listed = self._names = self._numbers = 0
         self._conditions: dict[str, Condition] = {}
@@ -74,7 +74,7 @@ class Tally:
         """The rows below a header that meet the user's conditions, unless the caller applies those later."""
         self._conditions = {f"where {i}": Condition.parse(text) for i, text in enumerate(self.options.where)}
         tested = {key: named_column(self.sample, header, test.column) for key, test in self._conditions.items()}
-        self.note_titles(header)
+        self._note_titles(header)
         titles = {name: header.names[i] for name, i in columns.items() if i is not None and i < len(header.names)}
         for batch in read_rows(self.sample, header, {**columns, **tested}, floor):
             self.rows += len(batch)
@@ -181,20 +181,19 @@ class Tally:
             {name: pd.Series(dtype=_TYPES.get(name, "str")) for name in TABLES[table] if name != "line"}
         )
 
-    def source(self, format_name: str, release: str = "") -> Source:
+    def source(self, main: str, release: str = "") -> Source:
+        """`main` is the table whose lines account for the rows. Any other is kept only if it has rows."""
         if self.options.where and not self._conditions:
-            raise InputError(self.sample.path, f"is read as {format_name}, which has no columns for --where to test")
-        tables = {name: self._finished(name, first=not i) for i, name in enumerate(self._parts)}
-        main = next(iter(tables))
-        kept = {name: table for name, table in tables.items() if name == main or len(table)}
-        source = Source(format_name, kept, self.rows, filtered=dict(self.filtered), notes=self.notes, release=release)
-        source.skipped = self.skipped()
-        self.refuse_if_unusable(len(tables[main]), format_name)
-        return source
+            raise InputError(self.sample.path, f"is read as {self.format}, which has no columns for --where to test")
+        tables = {main: self._finished(main, first=True)}
+        for name in self._parts:
+            if name != main and len(table := self._finished(name, first=False)):
+                tables[name] = table
+        self.refuse_if_unusable(len(tables[main]), self.format)
+        return Source(self.format, tables, self.rows, self.skipped(), dict(self.filtered), self.notes, release)
 
     def skipped(self) -> pd.DataFrame:
-        nothing = Source("", {}, 0).skipped
-        return pd.concat([nothing, *self._skipped]).sort_values("line", kind="stable", ignore_index=True)
+        return pd.concat([no_skipped_rows(), *self._skipped]).sort_values("line", kind="stable", ignore_index=True)
 
     def refuse_if_unusable(self, kept: int, format_name: str) -> None:
         if not self.rows:
@@ -228,7 +227,7 @@ class Tally:
             cause = f"column {condition.column!r} holds {words.iloc[0]!r}, not numbers to compare"
             raise InputError(self.sample.path, cause, int(words.index[0]))
 
-    def note_titles(self, header: Header) -> None:
+    def _note_titles(self, header: Header) -> None:
         above = self.sample.lines[: header.line - bool(header.names)]
         if any(line.strip(" \t,;") and not is_comment(line) for line in above):
             self.notes.append(f"The table starts at line {len(above) + 1}; the text above it was taken as a title.")

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from kb.loaders.identity.keys import ORF
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import first_filled, only, to_taxa, undashed
 from kb.loaders.parsing.claims import REFSEQ, UNIPROT, Claims, entrez_ids
 from kb.loaders.parsing.format import Format
@@ -35,9 +34,8 @@ _COLUMNS = {
 }
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
+def read(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*_REQUIRED)
-    tally = Tally(sample, options, "interactions", "identifiers")
     for batch in tally.batches(header, header.columns(**_COLUMNS)):
         batch = batch.assign(taxon_a=to_taxa(batch["taxon_a"]), taxon_b=to_taxa(batch["taxon_b"]))
         batch = tally.of_organism(batch, "taxon_a", "taxon_b")
@@ -50,7 +48,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         tally.add("interactions", rows.assign(publications=papers, databases=undashed(batch["databases"])))
     Weights(tally).finish()  # the Score column is each study's own, on its own scale
     note_not_physical(tally)
-    return tally.source("biogrid", sample.named_release(r"-([0-9]+\.[0-9]+\.[0-9]+)\."))
+    return tally.source("interactions", sample.named_release(r"-([0-9]+\.[0-9]+\.[0-9]+)\."))
 
 
 def _partner(batch: pd.DataFrame, side: str) -> pd.Series:

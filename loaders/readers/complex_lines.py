@@ -5,7 +5,6 @@ import re
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import split_names
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.layout import Layout, layout_of
@@ -52,9 +51,9 @@ def _is_table(layout: Layout) -> bool:
     return len(layout.filled) < 3 or any(layout.holds(i) in never for i in layout.filled[1:20])
 
 
-def read(sample: Sample, options: ReadOptions, format_name: str = "complexes", kind: str = "") -> Source:
+def read(sample: Sample, tally: Tally, kind: str = "") -> Source:
     kind = kind or ("predicted_complex" if PREDICTED_MAP.search(sample.text.name) else "complex")
-    tally, header = Tally(sample, options, "sets"), Header(layout_of(sample).header.line)
+    header = Header(layout_of(sample).header.line)
     firsts = [row.cells[0] for row in sample.body(header)]
     counted = len(firsts) > 2 and firsts in ([str(n + start) for n in range(len(firsts))] for start in (0, 1))
     labelled = counted or 2 * sum(bool(_LABEL.fullmatch(cell)) for cell in firsts) > len(firsts)
@@ -69,7 +68,7 @@ def read(sample: Sample, options: ReadOptions, format_name: str = "complexes", k
         numbers = pd.Series(range(tally.rows - len(batch) + 1, tally.rows + 1), batch.index).astype("str")
         names = batch["name"].str.rstrip(":") if labelled and not counted else "complex " + numbers
         add_sets(tally, batch[["members"]].assign(set=numbers, name=names), members, kind)
-    return tally.source(format_name)
+    return tally.source("sets")
 
 
 FORMATS = (Format("complexes", "one complex a line", recognise, read),)

@@ -6,7 +6,6 @@ import pandas as pd
 
 from kb.errors import InputError
 from kb.loaders.identity.keys import ACCESSION
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import explode, to_taxa
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Sample
@@ -21,9 +20,8 @@ _OPTIONAL = {"taxon": "taxonomyidentifier", "expanded": "expandedparticipantlist
 _PART = re.compile(rf"(?<![\w:-])(?:{ACCESSION}|CPX-[0-9]+)(?!\w)")
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
+def read(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*_REQUIRED.values())
-    tally = Tally(sample, options, "sets")
     parts: dict[str, list[str]] = {}
     batches = []
     for batch in tally.batches(header, header.columns(**_REQUIRED, **_OPTIONAL)):
@@ -33,7 +31,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
     for batch in batches:  # a complex may be built from one that comes later
         members = [" ".join(_proteins(sample, name, parts)) for name in batch["set"].tolist()]
         add_sets(tally, batch, explode(pd.Series(members, batch.index, "str"), " "), "complex")
-    return tally.source("complex-portal")
+    return tally.source("sets")
 
 
 def _proteins(sample: Sample, complex_id: str, parts: dict[str, list[str]]) -> list[str]:

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from kb.core.organisms import UNIDENTIFIED, UNKNOWN
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import explode, first_filled, only, to_taxa
 from kb.loaders.parsing.claims import UNIPROT, Claims, entrez_ids
 from kb.loaders.parsing.format import Format
@@ -20,9 +19,8 @@ _SUBUNITS = {
 }
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
+def read(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*_REQUIRED.values())
-    tally = Tally(sample, options, "sets", "identifiers")
     for batch in tally.batches(header, header.columns(**_REQUIRED, **_SUBUNITS, organism="organism")):
         batch = batch.assign(taxon=to_taxa(batch["organism"]))
         subunits = _subunits(batch)
@@ -41,7 +39,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
             Claims(each["protein"], each["taxon"]).add("id", each["uniprot"]).add("name", each["symbol"]).distinct()
         )
         tally.add("identifiers", claims.set_axis(each["line"].loc[claims.index].to_numpy()))
-    return tally.source("corum")
+    return tally.source("sets")
 
 
 def _subunits(batch: pd.DataFrame) -> pd.DataFrame:

@@ -1,17 +1,15 @@
 """CX and CX2, as NDEx and Cytoscape write them: a list of aspects, each of which may come in several fragments."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.documents import JsonFile, as_text
 from kb.loaders.parsing.foreign import NETWORK_TITLES
-from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.graph import Attributes, Graph
-from kb.loaders.parsing.graph.source import graph_source
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.source import Source
+from kb.loaders.parsing.graph.source import graph_format
+from kb.loaders.parsing.text import Text
 
 
 def _aspect(file: JsonFile, name: str) -> Iterator[dict[str, Any]]:
@@ -74,23 +72,16 @@ def _renamed(values: dict[str, Any], aliases: dict[str, str]) -> dict[str, str]:
     return {as_text(aliases.get(name, name)): as_text(value) for name, value in values.items()}
 
 
-def _parse(sample: Sample, name: str) -> Graph:
-    file = JsonFile(sample.text, NETWORK_TITLES[name])
+def _parse(name: str, text: Text) -> Graph:
+    file = JsonFile(text, NETWORK_TITLES[name])
     for status in _aspect(file, "status"):
         if as_text(status.get("success")) == "false":
             said = as_text(status.get("error"))[:200]
             cause = f"says that writing it failed{f' ({said!r})' if said else ''}: export it again"
-            raise InputError(sample.path, cause, max(file.lines_of("success"), default=None))
+            raise InputError(text.path, cause, max(file.lines_of("success"), default=None))
     graph = _from_cx2(file) if name == "cx2" else _from_cx(file)
     graph.edge_lines = list(file.lines_of("t"))
     return graph
 
 
-def _format(name: str) -> Format:
-    def read(sample: Sample, options: ReadOptions) -> Source:
-        return graph_source(sample, options, _parse(sample, name), name)
-
-    return Format(name, NETWORK_TITLES[name], lambda sample: sample.network_format == name, read)
-
-
-FORMATS = (_format("cx2"), _format("cx"))
+FORMATS = (graph_format("cx2", partial(_parse, "cx2")), graph_format("cx", partial(_parse, "cx")))

@@ -2,21 +2,15 @@
 
 from typing import Any
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.documents import JsonFile, as_text
 from kb.loaders.parsing.foreign import NETWORK_TITLES
-from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.graph import Graph
-from kb.loaders.parsing.graph.source import graph_source
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.source import Source
+from kb.loaders.parsing.graph.source import graph_format
+from kb.loaders.parsing.text import Text
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    return graph_source(sample, options, _graph(JsonFile(sample.text, NETWORK_TITLES["cyjs"])), "cyjs")
-
-
-def _graph(file: JsonFile) -> Graph:
+def _parse(text: Text) -> Graph:
+    file = JsonFile(text, NETWORK_TITLES["cyjs"])
     top = file.content if isinstance(file.content, dict) else {"elements": file.content}
     about = _data(file, top) if isinstance(top.get("data"), dict) else {}  # NetworkX writes a list there
     graph = Graph(about=about, edge_lines=list(file.lines_of("target")))
@@ -42,4 +36,4 @@ def _data(file: JsonFile, element: dict[str, Any]) -> dict[str, str]:
     return {as_text(name): as_text(value) for name, value in file.object(element.get("data"), "data").items()}
 
 
-FORMATS = (Format("cyjs", NETWORK_TITLES["cyjs"], lambda sample: sample.network_format == "cyjs", read),)
+FORMATS = (graph_format("cyjs", _parse),)

@@ -6,7 +6,6 @@ from functools import partial
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import first_filled
 from kb.loaders.parsing.conditions import named_column
 from kb.loaders.parsing.format import Format
@@ -30,8 +29,8 @@ def recognise(sample: Sample) -> bool:
     return header.find(LINK_COLUMN) is not None or any(map(KNOWN_LINK.fullmatch, links))
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    header, tally = sample.need_header(_NAME_COLUMN), Tally(sample, options, "interactions")
+def read(sample: Sample, tally: Tally) -> Source:
+    header, options = sample.need_header(_NAME_COLUMN), tally.options
     position = named_column(sample, header, options.id_column) if options.id_column else _name_column(sample, header)
     if position is None:
         raise InputError(sample.path, "has no column of edge names such as `TP53 (pp) MDM2`", header.line)
@@ -46,7 +45,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         taxa = {f"taxon_{side}": organisms_of(batch[side]) for side in "ab"}
         edges.add(batch.assign(**taxa, other=names_no_protein(batch["a"]) | names_no_protein(batch["b"])))
     edges.finish(f"the two ends of `{''.join(header.names[position : position + 1])}`")
-    return tally.source("cytoscape-table")
+    return tally.source("interactions")
 
 
 def _split_name(name: str, link: str = "") -> tuple[str, str, str]:

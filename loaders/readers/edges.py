@@ -36,8 +36,8 @@ def recognise(sample: Sample) -> bool:
     return layout.is_matrix or (not layout.is_sentence and bool(partner_columns(layout)))
 
 
-def read(sample: Sample, options: ReadOptions, format_name: str = "edges", taxon: int = 0) -> Source:
-    layout, tally = layout_of(sample), Tally(sample, options, "interactions", "identifiers")
+def read(sample: Sample, tally: Tally, taxon: int = 0) -> Source:
+    layout, options = layout_of(sample), tally.options
     header = layout.header
     if layout.is_matrix:
         raise InputError(sample.path, "is a matrix of proteins by proteins: write it as one pair a row", header.line)
@@ -84,7 +84,7 @@ def read(sample: Sample, options: ReadOptions, format_name: str = "edges", taxon
     _account_for_strays(tally, strays)
     weights.finish()
     note_not_physical(tally)
-    return tally.source(format_name)
+    return tally.source("interactions")
 
 
 def _account_for_strays(tally: Tally, lines: list[int]) -> None:
@@ -165,7 +165,7 @@ def _are_fractions(layout: Layout, position: int) -> bool:
 
 
 def _human_screen(name: str, title: str, *columns: str) -> Format:
-    return Format(name, title, lambda sample: sample.header_with(*columns), partial(read, format_name=name, taxon=9606))
+    return Format(name, title, lambda sample: sample.header_with(*columns), partial(read, taxon=9606))
 
 
 FORMATS = (

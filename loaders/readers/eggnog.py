@@ -1,6 +1,5 @@
 """eggNOG-mapper's annotations: predicted GO terms, Pfam domains and names for a user's own sequences."""
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.annotations import listed_terms
 from kb.loaders.parsing.cells import explode, undashed
 from kb.loaders.parsing.claims import Claims
@@ -19,9 +18,8 @@ _OPTIONAL = {
 }
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
+def read(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*_REQUIRED.values())
-    tally = Tally(sample, options, "identifiers", "annotations", "sets")
     for batch in tally.batches(header, header.columns(**_REQUIRED, **_OPTIONAL)):
         batch = tally.identified(batch, "protein")
         # The name is an orthologue's, shared by paralogues, so it must not find or rename a protein.
@@ -34,7 +32,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         domains = explode(undashed(batch["pfam"]), ",").str.replace(r"_[0-9]+_[0-9]+$", "", regex=True)
         rows = memberships("", "", "domain", batch["protein"].loc[domains.index])
         tally.add("sets", rows.assign(set=domains.array, name=domains.array).drop_duplicates())
-    return tally.source("eggnog", sample.stated(r"#+ *(emapper-\S+)"))
+    return tally.source("identifiers", sample.stated(r"#+ *(emapper-\S+)"))
 
 
 FORMATS = (Format("eggnog", "eggNOG-mapper annotations", lambda sample: sample.header_with(*_REQUIRED.values()), read),)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import taxon_of
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.records import Record, add_records
@@ -25,10 +24,9 @@ def recognise(sample: Sample) -> bool:
     )
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    tally = Tally(sample, options, "identifiers")
+def read(sample: Sample, tally: Tally) -> Source:
     add_records(tally, _records(sample))
-    return tally.source("fasta")
+    return tally.source("identifiers")
 
 
 def _records(sample: Sample) -> Iterator[Record]:

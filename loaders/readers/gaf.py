@@ -2,7 +2,6 @@
 
 import re
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.annotations import (
     GO_TERM,
     NON_PROTEIN_DATABASES,
@@ -38,8 +37,7 @@ def recognise(sample: Sample) -> object:
     )
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    tally = Tally(sample, options, "annotations", "identifiers")
+def read(sample: Sample, tally: Tally) -> Source:
     for batch in tally.batches(sample.start(), _COLUMNS):
         batch = tally.of_organism(batch.assign(taxon=to_taxa(batch["taxon"])))
         other = batch["type"].str.contains("(?i)rna|complex") & (batch["type"] != "mRNA")  # a transcript may be coding
@@ -53,7 +51,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         claims.add("synonym", only(genes["id"], ".*[A-Za-z].*"))  # FBgn0000490, as other files write it
         claims.add("synonym", genes["synonyms"], "|").add("description", genes["description"])
         tally.add("identifiers", claims.distinct())
-    return tally.source("gaf", stated_date(sample))
+    return tally.source("annotations", stated_date(sample))
 
 
 FORMATS = (Format("gaf", "GO annotations (GAF)", recognise, read),)

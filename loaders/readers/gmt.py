@@ -4,7 +4,6 @@ from collections import Counter
 
 import pandas as pd
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import explode, is_missing
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.layout import layout_of
@@ -25,8 +24,8 @@ def recognise(sample: Sample) -> bool:
     return ragged and described and not layout_of(sample).header.names and layout_of(sample).holds_names(2)
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    tally, seen = Tally(sample, options, "sets"), Counter[str]()
+def read(sample: Sample, tally: Tally) -> Source:
+    seen = Counter[str]()
     for batch in tally.batches(sample.start(), {"name": 0, "members": REST + 2}):
         batch = tally.skip(batch, batch["name"] == "", "no name for the set")
         unique = []
@@ -35,7 +34,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
             unique.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
         members = explode(batch["members"], "\t").str.replace(r",[0-9.]+$", "", regex=True)  # Enrichr adds weights
         add_sets(tally, batch.assign(set=pd.array(unique, dtype="str")), members, "gene_set")
-    return tally.source("gmt", sample.named_release(r"\.(v[0-9]+\.[0-9]+)\."))
+    return tally.source("sets", sample.named_release(r"\.(v[0-9]+\.[0-9]+)\."))
 
 
 FORMATS = (Format("gmt", "gene sets (GMT)", recognise, read),)

@@ -1,10 +1,9 @@
 """Tables with a protein and GO ids in each row: NCBI's gene2go, a BioMart export or a user's own."""
 
 import re
-from functools import partial, reduce
+from functools import reduce
 
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.annotations import BETWEEN_TERMS, GO_TERM, NO_TERM, annotation_rows, listed_terms
 from kb.loaders.parsing.cells import split_names, to_taxa
 from kb.loaders.parsing.format import Format
@@ -31,8 +30,8 @@ def recognise(sample: Sample) -> bool:
     return not others and bool(_term_columns(layout)) and len(layout.filled) > 1
 
 
-def read(sample: Sample, options: ReadOptions, format_name: str = "go-table") -> Source:
-    layout, tally = layout_of(sample), Tally(sample, options, "annotations", "identifiers")
+def read(sample: Sample, tally: Tally) -> Source:
+    layout = layout_of(sample)
     terms, facts = _term_columns(layout), layout.header.columns(**_FACTS)
     if not terms:
         raise InputError(sample.path, "has no column of GO ids" if layout.body else "has no data rows")
@@ -46,7 +45,7 @@ def read(sample: Sample, options: ReadOptions, format_name: str = "go-table") ->
     names = IdentifierColumns(
         tally, layout, [*terms, *facts.values(), *unnamed, layout.header.find("aspect namespace ontology")]
     )
-    if format_name == "go-table":
+    if tally.format == "go-table":
         tally.say(
             f"GO annotations: the proteins of {names.label}, with the terms of {', '.join(map(layout.label, terms))}"
         )
@@ -59,7 +58,7 @@ def read(sample: Sample, options: ReadOptions, format_name: str = "go-table") ->
         )
         tally.add("annotations", listed_terms(batch, listed.loc[batch.index]))
         names.add_claims(claims)
-    return tally.source(format_name)
+    return tally.source("annotations")
 
 
 def _member_list(layout: Layout, terms: list[int]) -> int | None:
@@ -82,7 +81,8 @@ def _read_by_term(tally: Tally, layout: Layout, term: int, members: int) -> Sour
         batch = tally.skip(batch, ~batch.index.to_series().isin(proteins.index), NO_IDENTIFIER)
         rows = batch.loc[proteins.index].assign(protein=proteins.array, evidence="", qualifier="")
         tally.add("annotations", annotation_rows(rows))
-    return tally.source("go-table")
+    tally.format = "go-table"  # gene2go has no such layout
+    return tally.source("annotations")
 
 
 def _term_columns(layout: Layout) -> list[int]:
@@ -90,11 +90,6 @@ def _term_columns(layout: Layout) -> list[int]:
 
 
 FORMATS = (
-    Format(
-        "gene2go",
-        "NCBI gene2go",
-        lambda sample: sample.header_with("taxid", "geneid", "goid"),
-        partial(read, format_name="gene2go"),
-    ),
+    Format("gene2go", "NCBI gene2go", lambda sample: sample.header_with("taxid", "geneid", "goid"), read),
     Format("go-table", "table of proteins and GO ids", recognise, read),
 )

@@ -2,7 +2,6 @@
 
 import re
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.annotations import (
     GO_TERM,
     NON_PROTEIN_DATABASES,
@@ -52,8 +51,7 @@ def recognise(sample: Sample) -> object:
     )
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    tally = Tally(sample, options, "annotations")
+def read(sample: Sample, tally: Tally) -> Source:
     is_second_version = sample.mostly(lambda cells: ":" in cells[0])
     for batch in tally.batches(sample.start(), _COLUMNS):
         database, identifier = batch["first"], batch["second"]
@@ -66,7 +64,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         batch = batch.assign(protein=qualified_ids(database, identifier), evidence=evidence)
         batch = tally.skip(batch, database.str.lower().isin(NON_PROTEIN_DATABASES), NOT_A_PROTEIN)
         tally.add("annotations", annotation_rows(with_terms(tally, batch)))
-    return tally.source("gpad", stated_date(sample))
+    return tally.source("annotations", stated_date(sample))
 
 
 FORMATS = (Format("gpad", "GO annotations (GPAD)", recognise, read),)

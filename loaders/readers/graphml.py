@@ -5,15 +5,10 @@ from functools import partial
 from xml.parsers import expat
 
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.documents import document_parts
-from kb.loaders.parsing.foreign import NETWORK_TITLES
-from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.graph import Graph
-from kb.loaders.parsing.graph.source import graph_source
-from kb.loaders.parsing.sample import Sample
+from kb.loaders.parsing.graph.source import graph_format
 from kb.loaders.parsing.text import MAX_LINE_BYTES, MEGABYTE, Text
-from kb.loaders.source import Source
 
 MAX_BYTES = 1024 * MEGABYTE
 MAX_DEPTH = 200
@@ -123,8 +118,4 @@ class _Parser:
             self._owners.pop()
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    return graph_source(sample, options, _Parser(sample.text).parse(), "graphml")
-
-
-FORMATS = (Format("graphml", NETWORK_TITLES["graphml"], lambda sample: sample.network_format == "graphml", read),)
+FORMATS = (graph_format("graphml", lambda text: _Parser(text).parse()),)

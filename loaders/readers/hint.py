@@ -3,7 +3,6 @@
 from functools import partial
 
 from kb.loaders.identity.keys import ORF
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import convert_distinct, first_filled, only, to_taxa
 from kb.loaders.parsing.claims import UNIPROT, Claims
 from kb.loaders.parsing.format import Format
@@ -16,9 +15,8 @@ _REQUIRED = {"uniprot_a": "uniprota", "uniprot_b": "uniprotb", "evidence": "pmid
 _OPTIONAL = {"taxon": "taxid", **{f"{name}_{side}": name + side for name in ("gene", "orf", "alias") for side in "ab"}}
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
+def read(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*_REQUIRED.values())
-    tally = Tally(sample, options, "interactions", "identifiers")
     for batch in tally.batches(header, header.columns(**_REQUIRED, **_OPTIONAL)):
         partners = {
             s: first_filled(only(batch[f"orf_{s}"], ORF), batch[f"uniprot_{s}"], batch[f"gene_{s}"]) for s in "ab"
@@ -36,7 +34,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         )
         tally.add("interactions", rows)
     Weights(tally).finish()
-    return tally.source("hint")
+    return tally.source("interactions")
 
 
 def _numbers(field: int, prefix: str, evidence: str) -> str:

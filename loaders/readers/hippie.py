@@ -4,7 +4,6 @@ import re
 
 import pandas as pd
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import first_filled, is_number
 from kb.loaders.parsing.claims import Claims, entrez_ids
 from kb.loaders.parsing.format import Format
@@ -22,8 +21,7 @@ def recognise(sample: Sample) -> bool:
     )
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    tally = Tally(sample, options, "interactions", "identifiers")
+def read(sample: Sample, tally: Tally) -> Source:
     weights = Weights(tally)
     for batch in tally.batches(sample.start(), _COLUMNS):
         named = {s: batch[f"names_{s}"].str.replace(",.*", "", regex=True) for s in "ab"}
@@ -39,7 +37,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         )
         tally.add("interactions", rows)
     weights.finish()
-    return tally.source("hippie")
+    return tally.source("interactions")
 
 
 def _listed(batch: pd.DataFrame, key: str) -> pd.Series:

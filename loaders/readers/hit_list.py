@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.groups import leading_member
 from kb.loaders.parsing.hits import hits_of
@@ -10,6 +9,7 @@ from kb.loaders.parsing.layout import layout_of
 from kb.loaders.parsing.protein_columns import possible_columns
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.sets import file_stem, memberships
+from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.values import Holds
 from kb.loaders.parsing.vocabulary import PROTEIN_COLUMN, is_partner_column
 from kb.loaders.source import Source
@@ -28,8 +28,8 @@ def recognise(sample: Sample) -> bool:
     return layout.is_sentence or (bool(possible) and not counted)
 
 
-def read(sample: Sample, options: ReadOptions, network: Format | None = None) -> Source:
-    hits, name = hits_of(sample, options, network), file_stem(sample)
+def read(sample: Sample, tally: Tally, network: Format | None = None) -> Source:
+    hits, name = hits_of(tally, network), file_stem(sample)
     groups = pd.Series([";".join(candidates) for candidates in hits.table["candidates"]], dtype="str")
     rows = memberships(name, name, "gene_set", leading_member(groups))
     rows.insert(0, "line", hits.table["line"])

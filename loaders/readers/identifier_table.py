@@ -1,12 +1,10 @@
 """Tables with one protein a row and its identifiers in named columns: HGNC, UniProt, BioMart or a user's own."""
 
 import re
-from functools import partial
 
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.annotations import listed_terms
 from kb.loaders.parsing.cells import to_taxa
 from kb.loaders.parsing.format import Format
@@ -45,25 +43,26 @@ def recognise(sample: Sample) -> bool:
     return len(columns) > 1 and bool(kinds - {*ALIAS_KINDS}) and not measured
 
 
-def read(sample: Sample, options: ReadOptions, format_name: str = "identifiers") -> Source:
-    layout, tally = layout_of(sample), Tally(sample, options, "identifiers", "annotations")
-    if not options.format and format_name == "identifiers" and (column := layout.header.find(_ORTHOLOGUE)) is not None:
+def read(sample: Sample, tally: Tally) -> Source:
+    layout = layout_of(sample)
+    column = layout.header.find(_ORTHOLOGUE)
+    if column is not None and tally.format == "identifiers" and not tally.options.format:
         cause = (
             f"pairs the genes of different organisms ({layout.label(column)}), and orthologues cannot be loaded: "
             "keep only one organism's columns, or say --format identifiers if these are all of one"
         )
         raise InputError(sample.path, cause, layout.header.line)
     names = IdentifierColumns(tally, layout)
-    if format_name == "identifiers":
+    if tally.format == "identifiers":
         kinds = ", ".join(f"{layout.label(i)} as {kind}" for i, kind in names.kinds.items())
         tally.say(f"a table that defines proteins: {kinds}")
     accessions = [str(i) for i, kind in names.kinds.items() if kind == "uniprot"]
     for batch in tally.batches(layout.header, {**names.columns, **layout.header.columns(**_FACTS)}):
-        batch = tally.of_organism(batch.assign(taxon=9606 if format_name == "hgnc" else to_taxa(batch["taxon"])))
+        batch = tally.of_organism(batch.assign(taxon=9606 if tally.format == "hgnc" else to_taxa(batch["taxon"])))
         batch, claims = names.identify(_protein_genes(tally, batch, accessions))
         tally.add_records(batch, claims.rows())
         tally.add("annotations", listed_terms(batch, batch["terms"]))
-    return tally.source(format_name)
+    return tally.source("identifiers")
 
 
 def _protein_genes(tally: Tally, batch: pd.DataFrame, accessions: list[str]) -> pd.DataFrame:
@@ -82,7 +81,7 @@ def _is_uniprot(sample: Sample) -> object:
 
 
 FORMATS = (
-    Format("hgnc", "HGNC genes", _is_hgnc, partial(read, format_name="hgnc")),
-    Format("uniprot-tsv", "UniProt table", _is_uniprot, partial(read, format_name="uniprot-tsv")),
+    Format("hgnc", "HGNC genes", _is_hgnc, read),
+    Format("uniprot-tsv", "UniProt table", _is_uniprot, read),
     Format("identifiers", "table of identifiers", recognise, read),
 )

@@ -5,7 +5,6 @@ import re
 import pandas as pd
 
 from kb.loaders.identity.keys import ORF
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import only, to_taxa
 from kb.loaders.parsing.claims import ENSEMBL, ENTRY_NAME, REFSEQ, UNIPROT, Claims
 from kb.loaders.parsing.format import Format
@@ -40,8 +39,8 @@ def recognise_selected(sample: Sample) -> bool:
     ) and sample.mostly(lambda cells: re.fullmatch(UNIPROT, cells[0]))
 
 
-def read_rows(sample: Sample, options: ReadOptions) -> Source:
-    tally, waiting = Tally(sample, options, "identifiers"), None
+def read_rows(sample: Sample, tally: Tally) -> Source:
+    waiting: pd.DataFrame | None = None
     for batch in tally.batches(sample.start(), {"subject": 0, "type": 1, "value": 2}):
         batch = tally.filter(batch, ~batch["type"].isin(_TYPES), NOT_AN_IDENTIFIER)
         batch = pd.concat([waiting, batch.assign(subject=batch["subject"].str.replace("-[0-9]+$", "", regex=True))])
@@ -51,7 +50,7 @@ def read_rows(sample: Sample, options: ReadOptions) -> Source:
         _add_entries(tally, batch[~unfinished])
     if waiting is not None:
         _add_entries(tally, waiting)
-    return tally.source("idmapping")
+    return tally.source("identifiers")
 
 
 def _add_entries(tally: Tally, batch: pd.DataFrame) -> None:
@@ -68,15 +67,14 @@ def _add_entries(tally: Tally, batch: pd.DataFrame) -> None:
     tally.add_records(batch, claims.rows(), NOT_AN_IDENTIFIER)
 
 
-def read_selected(sample: Sample, options: ReadOptions) -> Source:
-    tally = Tally(sample, options, "identifiers")
+def read_selected(sample: Sample, tally: Tally) -> Source:
     for batch in tally.batches(sample.start(), _SELECTED):
         batch = tally.identified(tally.of_organism(batch.assign(taxon=to_taxa(batch["taxon"]))), "subject")
         claims = Claims(batch["subject"], batch["taxon"]).add("id", batch["subject"]).add("synonym", batch["entry"])
         for name in ("gene", "transcript", "product", "refseq"):
             claims.matching("id", batch[name], f"{ENSEMBL}|{REFSEQ}|{ORF}")
         tally.add_records(batch, claims.entrez(batch["entrez"]).rows())
-    return tally.source("idmapping-selected")
+    return tally.source("identifiers")
 
 
 FORMATS = (

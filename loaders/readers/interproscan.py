@@ -2,7 +2,6 @@
 
 import re
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.annotations import listed_terms
 from kb.loaders.parsing.cells import first_filled, undashed
 from kb.loaders.parsing.format import Format
@@ -19,15 +18,14 @@ def recognise(sample: Sample) -> bool:
     return sample.mostly(lambda cells: len(cells) >= 11 and re.fullmatch("(?i)[0-9a-f]{32}", cells[1]))
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    tally = Tally(sample, options, "sets", "annotations")
+def read(sample: Sample, tally: Tally) -> Source:
     for batch in tally.batches(sample.start(), _COLUMNS):
         batch = tally.filter(batch, batch["analysis"].str.match(_NOT_DOMAINS), "not a domain or family")
         batch = tally.identified(batch, "protein", "signature")
         names = first_filled(undashed(batch["about"]), undashed(batch["entry_about"]), batch["signature"])
         tally.add("sets", memberships(batch["signature"], names, "domain", batch["protein"]))
         tally.add("annotations", listed_terms(batch, batch["terms"], "IEA").drop_duplicates())
-    return tally.source("interproscan")
+    return tally.source("sets")
 
 
 FORMATS = (Format("interproscan", "InterProScan TSV", recognise, read),)

@@ -6,7 +6,6 @@ from functools import partial
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import explode, first_filled, split_names, to_numbers, to_taxa, undashed
 from kb.loaders.parsing.conditions import named_column
 from kb.loaders.parsing.format import Format
@@ -34,14 +33,14 @@ def recognise(sample: Sample) -> bool:
     return (clustered or not measured) and not (layout.header.names and partner_columns(layout))
 
 
-def read(sample: Sample, options: ReadOptions, format_name: str = "labels", kind: str = "") -> Source:
-    layout, tally = layout_of(sample), Tally(sample, options, "sets", "identifiers")
+def read(sample: Sample, tally: Tally, kind: str = "") -> Source:
+    layout, options = layout_of(sample), tally.options
     header, members = layout.header, member_column(layout)
     if members is not None and options.id_column:
         members = named_column(sample, header, options.id_column)
     column = named_column(sample, header, options.value) if options.value else set_column(layout, members)
     if column is None and kind and not header.names:
-        return complex_lines.read(sample, options, format_name, kind)
+        return complex_lines.read(sample, tally, kind)
     if column is None and len(layout.filled) == 2:
         column = layout.filled[1]
     if column is None:
@@ -64,7 +63,7 @@ def read(sample: Sample, options: ReadOptions, format_name: str = "labels", kind
             _add_memberships(tally, batch, names, kind, one_each=kind.endswith("complex") or facts["name"] is not None)
         else:
             add_sets(tally, batch, split_names(batch["members"], r"[\s,;|/]+", ","), kind)
-    return tally.source(format_name)
+    return tally.source("sets")
 
 
 def _numbered(layout: Layout, column: int, sets: pd.Series) -> pd.Series:
@@ -90,7 +89,7 @@ def _of_kind(format_name: str, title: str, kind: str) -> Format:
         column = set_column(layout, members)
         return column is not None and kind_of_sets(layout, column, members) == kind and recognise(sample)
 
-    return Format(format_name, title, is_of_kind, partial(read, format_name=format_name, kind=kind))
+    return Format(format_name, title, is_of_kind, partial(read, kind=kind))
 
 
 FORMATS = (
@@ -98,7 +97,7 @@ FORMATS = (
         "cyc2008",
         "CYC2008 complexes",
         lambda sample: sample.header_with("orf", "complex", "pubmedid"),
-        partial(read, format_name="cyc2008", kind="complex"),
+        partial(read, kind="complex"),
     ),
     _of_kind("predicted-complexes", "predicted complexes", "predicted_complex"),
     _of_kind("complex-table", "table of curated complexes", "complex"),

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from kb.loaders.identity.keys import ORF, parse
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import convert_distinct, to_taxa
 from kb.loaders.parsing.claims import Claims
 from kb.loaders.parsing.format import Format
@@ -44,9 +43,8 @@ def recognise(sample: Sample) -> object:
     )
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
+def read(sample: Sample, tally: Tally) -> Source:
     header = sample.header_with(*_HEADER) or sample.start()
-    tally = Tally(sample, options, "interactions", "identifiers")
     weights = Weights(tally)
     for batch in tally.batches(header, {**_COLUMNS, **_moved_columns(header)}):
         batch = batch.assign(taxon_a=to_taxa(batch["taxon_a"]), taxon_b=to_taxa(batch["taxon_b"]))
@@ -67,7 +65,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
     weights.finish()
     note_not_physical(tally)
     _interactor.cache_clear()
-    return tally.source("mitab", sample.named_release(r"-([0-9]+\.[0-9]+\.[0-9]+)\."))
+    return tally.source("interactions", sample.named_release(r"-([0-9]+\.[0-9]+\.[0-9]+)\."))
 
 
 def _moved_columns(header: Header) -> dict[str, int]:

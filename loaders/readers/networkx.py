@@ -1,6 +1,5 @@
 """Edge lists as NetworkX writes them by default: two nodes and a dictionary of attributes."""
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.rows import REST
 from kb.loaders.parsing.sample import Sample
@@ -15,14 +14,13 @@ def recognise(sample: Sample) -> bool:
     return sample.mostly(lambda cells: len(cells) > 2 and cells[2].startswith("{") and cells[-1].endswith("}"))
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    tally = Tally(sample, options, "interactions")
+def read(sample: Sample, tally: Tally) -> Source:
     weights = Weights(tally)
     for batch in tally.batches(sample.start(), {"a": 0, "b": 1, "score": REST + 2}):
         batch = batch.assign(score=batch["score"].str.replace(_WEIGHT, r"\1", regex=True))
         tally.add("interactions", weights.scored(tally.identified(batch, "a", "b"), optional=True))
     weights.finish()
-    return tally.source("networkx")
+    return tally.source("interactions")
 
 
 FORMATS = (Format("networkx", "NetworkX edge list", recognise, read),)

@@ -7,7 +7,6 @@ from graphlib import CycleError, TopologicalSorter
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import Tally
@@ -25,10 +24,9 @@ def recognise(sample: Sample) -> bool:
     return any(line.startswith(("format-version:", "[Term]")) for line in sample.lines[:60])
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
+def read(sample: Sample, tally: Tally) -> Source:
     if not recognise(sample):
         raise InputError(sample.path, "is not an OBO file: it has no format-version line and no [Term]", 1)
-    tally = Tally(sample, options, "terms")
     terms, links, redirects = {}, [], dict[str, str]()
     for line, stanza in _stanzas(sample):
         if "id" not in stanza or "name" not in stanza:
@@ -61,7 +59,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
     _refuse_cycles_and_depth(sample, whole, dict(zip(rows["id"].tolist(), rows.index.tolist(), strict=True)))
     if len(whole) < len(links):
         tally.notes.append(f"Links to a parent that the file lacks ({len(links) - len(whole):,}) were left out.")
-    source = tally.source("obo", sample.stated(r"data-version: *(?:.*releases/)?([^/]+)"))
+    source = tally.source("terms", sample.stated(r"data-version: *(?:.*releases/)?([^/]+)"))
     source.tables["links"] = pd.DataFrame(whole, columns=["child", "parent", "relation"], dtype="str")
     source.tables["redirects"] = pd.DataFrame(_to_live_terms(redirects, live), columns=["old", "new"], dtype="str")
     return source

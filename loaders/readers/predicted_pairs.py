@@ -6,7 +6,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.conditions import named_column
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.layout import Layout, layout_of
@@ -37,8 +36,8 @@ def recognise(sample: Sample) -> bool:
     return _measure(layout) is not None and (bool(partner_columns(layout)) or _job_column(layout) is not None)
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    layout, tally = layout_of(sample), Tally(sample, options, "interactions")
+def read(sample: Sample, tally: Tally) -> Source:
+    layout, options = layout_of(sample), tally.options
     pair, job, measure = next(iter(partner_columns(layout).values()), None), _job_column(layout), _measure(layout)
     if measure is None or (pair is None and job is None):
         cause = "needs a header with iptm or pDockQ, and two columns of proteins or job names such as A_and_B"
@@ -59,7 +58,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         batch = tally.filter(batch, batch["score"] < floor, f"score under {floor:g} (--min-score sets another limit)")
         tally.add("interactions", batch[["a", "b", "score"]].assign(physical=False, methods="structure prediction"))
     weights.finish()
-    return tally.source("predicted-pairs")
+    return tally.source("interactions")
 
 
 def _measure(layout: Layout) -> tuple[int, float] | None:

@@ -1,7 +1,6 @@
 """SAINTexpress results: bait-prey interactions, weighted by SaintScore."""
 
 from kb.loaders.identity.keys import parse
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import convert_distinct, first_filled, to_numbers, undashed
 from kb.loaders.parsing.claims import Claims
 from kb.loaders.parsing.conditions import named_column
@@ -14,12 +13,11 @@ from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
+def read(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*COLUMNS.values())
-    tally = Tally(sample, options, "interactions", "identifiers")
     columns, weights = header.columns(**COLUMNS, gene="preygene"), Weights(tally)
-    if options.weight_column:
-        columns["score"] = named_column(sample, header, options.weight_column)
+    if tally.options.weight_column:
+        columns["score"] = named_column(sample, header, tally.options.weight_column)
     for batch in tally.batches(header, columns | flag_columns(sample, header)):
         batch = accepted(tally, header, without_artefacts(tally, batch, "prey"))
         prey, gene = leading_member(batch["prey"]), undashed(batch["gene"])
@@ -36,7 +34,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         )
         tally.add("interactions", rows)
     weights.finish()
-    return tally.source("saint")
+    return tally.source("interactions")
 
 
 FORMATS = (Format("saint", "SAINTexpress results", recognise, read),)

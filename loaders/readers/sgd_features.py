@@ -2,7 +2,6 @@
 
 import re
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.claims import Claims
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Sample
@@ -19,8 +18,7 @@ def recognise(sample: Sample) -> bool:
     )
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    tally = Tally(sample, options, "identifiers")
+def read(sample: Sample, tally: Tally) -> Source:
     for batch in tally.batches(sample.start(), _COLUMNS):
         batch = tally.of_organism(batch.assign(taxon=4932))
         batch = tally.identified(tally.filter(batch, ~batch["type"].isin(_CODING), NOT_CODING), "orf")
@@ -28,7 +26,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         claims.add("name", batch["symbol"]).add("synonym", batch["aliases"], "|")
         claims.matching("secondary", batch["secondary"], "S[0-9]{9}")
         tally.add_records(batch, claims.add("description", batch["about"].str.replace(";.*", "", regex=True)).rows())
-    return tally.source("sgd-features")
+    return tally.source("identifiers")
 
 
 FORMATS = (Format("sgd-features", "SGD_features.tab", recognise, read),)

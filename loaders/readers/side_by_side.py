@@ -3,7 +3,6 @@
 import pandas as pd
 
 from kb.core.wording import first_few
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.groups import leading_member
 from kb.loaders.parsing.layout import Layout, layout_of
@@ -14,8 +13,8 @@ from kb.loaders.parsing.tally import NO_IDENTIFIER, Tally
 from kb.loaders.source import Source
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    layout, tally = layout_of(sample), Tally(sample, options, "sets")
+def read(sample: Sample, tally: Tally) -> Source:
+    layout = layout_of(sample)
     names = _list_names(layout)
     tally.say(f"{len(names)} lists side by side, each a set: {first_few(names.values(), 12)}")
     for batch in tally.batches(layout.header, {str(i): i for i in names}):
@@ -27,7 +26,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         rows = pd.concat(kept)
         tally.skip(batch, ~batch.index.to_series().isin(rows.index), NO_IDENTIFIER)
         tally.add("sets", rows)
-    return tally.source("lists")
+    return tally.source("sets")
 
 
 def _list_names(layout: Layout) -> dict[int, str]:

@@ -1,6 +1,5 @@
 """Cytoscape's simple interaction format: a node, the kind of link, and one or more partners."""
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import explode
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.layout import layout_of
@@ -21,8 +20,7 @@ def recognise(sample: Sample) -> bool:
     return 2 * known > len(links) and not layout_of(sample).header.names
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    tally = Tally(sample, options, "interactions")
+def read(sample: Sample, tally: Tally) -> Source:
     for batch in tally.batches(sample.start(), {"a": 0, "link": 1, "partners": REST + 2}):
         batch = protein_links(tally, tally.skip(batch, batch["partners"] == "", "node without a partner"))
         batch = tally.identified(batch, "a")
@@ -32,7 +30,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         tally.add("interactions", rows.assign(b=partners.array))
     Weights(tally).finish()
     note_not_physical(tally)
-    return tally.source("sif")
+    return tally.source("interactions")
 
 
 FORMATS = (Format("sif", "Cytoscape SIF", recognise, read),)

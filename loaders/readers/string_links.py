@@ -4,7 +4,6 @@ import re
 
 import pandas as pd
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import convert_distinct, to_numbers
 from kb.loaders.parsing.claims import Claims
 from kb.loaders.parsing.conditions import named_column
@@ -45,15 +44,14 @@ def recognise(sample: Sample) -> bool:
     return header is not None and any(map(STRING_ID.fullmatch, sample.column(header, header.find(_COLUMNS["a"]))[:5]))
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
+def read(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*_COLUMNS.values())
     channels = {name: i for name, i in header.columns(**_CHANNELS).items() if i is not None}
     names = {name: i for name, i in header.columns(**_NAMES).items() if i is not None}
     columns = header.columns(**_COLUMNS)
-    tally = Tally(sample, options, "interactions", "identifiers")
     scale = 1000.0 if _highest(sample, header, columns["score"]) > 1 else 1.0
-    if options.weight_column:
-        columns["score"] = named_column(sample, header, options.weight_column)
+    if tally.options.weight_column:
+        columns["score"] = named_column(sample, header, tally.options.weight_column)
     weights, physical = Weights(tally, scale), _is_physical(tally, header, channels, exported=bool(names))
     for batch in tally.batches(header, {**columns, **names, **channels}, floor=weights.floor(columns["score"])):
         batch = tally.identified(weights.scored(batch), "a", "b")
@@ -65,7 +63,7 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         evidence = {name: (to_numbers(batch[name]) / scale).fillna(0).clip(0, 1) for name in channels}
         tally.add("interactions", batch.drop(columns=list(names)).assign(**evidence, physical=physical))
     weights.finish()
-    return tally.source("string-links", string_release(sample))
+    return tally.source("interactions", string_release(sample))
 
 
 def string_taxa(identifiers: pd.Series) -> pd.Series:

@@ -5,7 +5,6 @@ import re
 import pandas as pd
 
 from kb.loaders.identity.keys import ACCESSION
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import convert_distinct, only
 from kb.loaders.parsing.claims import ENSEMBL, REFSEQ, Claims, entrez_ids
 from kb.loaders.parsing.format import Format
@@ -31,9 +30,8 @@ _KINDS = {
 }
 
 
-def read_info(sample: Sample, options: ReadOptions) -> Source:
+def read_info(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*_INFO.values())
-    tally = Tally(sample, options, "identifiers")
     for batch in tally.batches(header, header.columns(**_INFO, annotation="annotation")):
         batch = _of_organism(tally, batch)
         # The annotation is the protein's name, then paragraphs on its function.
@@ -41,12 +39,11 @@ def read_info(sample: Sample, options: ReadOptions) -> Source:
         named = batch["name"].where(batch["subject"].str.replace(r"^[0-9]+\.", "", regex=True) != batch["name"], "")
         claims = Claims(batch["subject"], batch["taxon"]).add("id", batch["subject"]).add("name", named)
         tally.add_records(batch, claims.add("description", summary).rows())
-    return tally.source("string-info", string_release(sample))
+    return tally.source("identifiers", string_release(sample))
 
 
-def read_aliases(sample: Sample, options: ReadOptions) -> Source:
+def read_aliases(sample: Sample, tally: Tally) -> Source:
     header = _old_aliases_header(sample) or sample.need_header(*_ALIASES.values())
-    tally = Tally(sample, options, "identifiers")
     for batch in tally.batches(header, header.columns(**_ALIASES)):
         batch = _of_organism(tally, batch)
         kinds = convert_distinct(batch["source"], _kind)
@@ -62,7 +59,7 @@ def read_aliases(sample: Sample, options: ReadOptions) -> Source:
         claims.add("previous", of["previous"]).add("synonym", names[~names.str.contains("^[0-9]+$|_mRNA$")])
         tally.add_records(batch, claims.rows(), NOT_AN_IDENTIFIER)
     tally.add("identifiers", _with_one_reference(tally.take("identifiers")))
-    return tally.source("string-aliases", string_release(sample))
+    return tally.source("identifiers", string_release(sample))
 
 
 def _of_organism(tally: Tally, batch: pd.DataFrame) -> pd.DataFrame:

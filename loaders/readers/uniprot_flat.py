@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from kb.errors import InputError
 from kb.loaders.identity.keys import ORF
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import taxon_of
 from kb.loaders.parsing.claims import ENSEMBL, REFSEQ
 from kb.loaders.parsing.format import Format
@@ -24,10 +23,9 @@ def recognise(sample: Sample) -> bool:
     return any(re.match(r"ID   \S+ +(?:Reviewed|Unreviewed|STANDARD|PRELIMINARY);", line) for line in sample.lines[:5])
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
-    tally = Tally(sample, options, "identifiers")
+def read(sample: Sample, tally: Tally) -> Source:
     add_records(tally, _records(sample))
-    return tally.source("uniprot-flat")
+    return tally.source("identifiers")
 
 
 def _records(sample: Sample) -> Iterator[Record]:

@@ -16,7 +16,7 @@ def test_format_is_recognised_from_content_and_can_be_named(read, name):
 
 
 def test_every_format_has_an_example():
-    own = {format.name for format in formats() if "structures" not in getattr(format.read, "__module__", "")}
+    own = {format.name for format in formats() if "structures" not in getattr(format.reader, "__module__", "")}
     assert own == set(EXAMPLES)
 
 

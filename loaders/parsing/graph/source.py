@@ -1,23 +1,36 @@
 """From the nodes and edges of any graph format to interactions."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.claims import Claims
+from kb.loaders.parsing.foreign import NETWORK_TITLES
+from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.graph import Graph
 from kb.loaders.parsing.graph.edges import EdgeReader
 from kb.loaders.parsing.graph.nodes import describe_nodes
-from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import Tally
+from kb.loaders.parsing.text import Text
 from kb.loaders.source import Source
 
 
-def graph_source(sample: Sample, options: ReadOptions, graph: Graph, format_name: str) -> Source:
+def graph_format(name: str, parse: Callable[[Text], Graph]) -> Format:
+    """A format of NETWORK_TITLES, from its parser."""
+    return Format(
+        name,
+        NETWORK_TITLES[name],
+        recognise=lambda sample: sample.network_format == name,
+        reader=lambda sample, tally: _read_graph(tally, parse(sample.text)),
+    )
+
+
+def _read_graph(tally: Tally, graph: Graph) -> Source:
     """Each edge is a row. Nodes without an edge are left out, as an edge list has none."""
     if not graph.sources:
-        raise InputError(sample.path, "is a network without edges")
-    tally, header = Tally(sample, options, "interactions", "identifiers"), graph.edges.header
+        raise InputError(tally.sample.path, "is a network without edges")
+    header = graph.edges.header
     tally.rows = len(graph.sources)
     nodes, named_by = describe_nodes(tally, graph)
 
@@ -34,7 +47,7 @@ def graph_source(sample: Sample, options: ReadOptions, graph: Graph, format_name
     for side in "ab":
         tally.add("identifiers", _symbols(kept.drop_duplicates([side, f"taxon_{side}"]), nodes, side))
     edges.finish(named_by, "" if has_lines else " Line numbers here count the edges.")
-    return tally.source(format_name)
+    return tally.source("interactions")
 
 
 def _partners(graph: Graph, nodes: pd.DataFrame) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from kb.errors import InputError
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import NOT_A_PROTEIN, OTHER_ORGANISM
+from kb.loaders.parsing.tally import NOT_A_PROTEIN, OTHER_ORGANISM, Tally
 from kb.loaders.parsing.text import Text
 from kb.loaders.readers.structures.names import FILE_ENDING
 from kb.loaders.source import Source
@@ -32,14 +32,6 @@ def is_pdb(sample: Sample) -> bool:
 def is_mmcif(sample: Sample) -> bool:
     lines = [line.strip() for line in sample.lines[:100] if line.strip() and not line.startswith("#")]
     return len(lines) > 1 and lines[0].startswith("data_") and lines[1].startswith(("_", "loop_"))
-
-
-def read_pdb(sample: Sample, options: ReadOptions) -> Source:
-    return _read_one(sample, options, "pdb")
-
-
-def read_mmcif(sample: Sample, options: ReadOptions) -> Source:
-    return _read_one(sample, options, "mmcif")
 
 
 def read_folder(folder: Path, options: ReadOptions) -> Source:
@@ -70,12 +62,12 @@ def read_folder(folder: Path, options: ReadOptions) -> Source:
     return source
 
 
-def _read_one(sample: Sample, options: ReadOptions, format_name: str) -> Source:
+def _read_one(sample: Sample, tally: Tally) -> Source:
     from kb.loaders.readers.structures.entry import read_entry
 
-    chains = _Chains(sample.path, options)
-    chains.add(read_entry(sample.text, format_name == "mmcif"), sample.text.name)
-    return chains.source(format_name)
+    chains = _Chains(sample.path, tally.options)
+    chains.add(read_entry(sample.text, tally.format == "mmcif"), sample.text.name)
+    return chains.source(tally.format)
 
 
 class _Chains:
@@ -134,6 +126,6 @@ class _Chains:
 
 
 FORMATS = (
-    Format("mmcif", "structure (mmCIF)", is_mmcif, read_mmcif),
-    Format("pdb", "structure (PDB)", is_pdb, read_pdb),
+    Format("mmcif", "structure (mmCIF)", is_mmcif, _read_one),
+    Format("pdb", "structure (PDB)", is_pdb, _read_one),
 )

@@ -5,7 +5,6 @@ import re
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import convert_distinct, explode, first_filled, only, to_numbers, to_taxa
 from kb.loaders.parsing.claims import Claims
 from kb.loaders.parsing.conditions import named_column
@@ -28,14 +27,13 @@ def _is_sifts(sample: Sample) -> object:
     return sample.header_with("pdb", "spprimary") or (sample.stated(_SIFTS_STAMP) and sample.header_with("pdb"))
 
 
-def _read_sifts(sample: Sample, options: ReadOptions) -> Source:
+def _read_sifts(sample: Sample, tally: Tally) -> Source:
     if not (header := sample.header_with("pdb", "spprimary accession")):
         raise InputError(sample.path, "is a SIFTS table without UniProt accessions: load pdb_chain_uniprot instead", 2)
     columns = header.columns(
         entry="pdb", chain="chain", protein="spprimary accession", pfam="pfamid", first="spbeg", last="spend"
     )
     has_pfam, has_chains = columns["pfam"] is not None, columns["chain"] is not None
-    tally = Tally(sample, options, "structure_proteins", "sets")
     for batch in tally.batches(header, columns):
         batch = tally.identified(batch, "protein")
         listed = batch["entry"].str.fullmatch(rf"(?:pdb_0000)?{PDB_ID}(?:;(?:pdb_0000)?{PDB_ID})*;?")
@@ -52,7 +50,7 @@ def _read_sifts(sample: Sample, options: ReadOptions) -> Source:
     tally.add("sets", tally.take("sets").drop_duplicates())
     if not has_chains:
         tally.notes.append("This table names entries, not chains. Load pdb_chain_uniprot to link chains to proteins.")
-    source = tally.source("sifts", sample.stated(_SIFTS_STAMP).replace("/", "-"))
+    source = tally.source("structure_proteins", sample.stated(_SIFTS_STAMP).replace("/", "-"))
     source.spans_organisms = True
     return source
 
@@ -73,8 +71,7 @@ def _domains(proteins: pd.Series, families: pd.Series) -> pd.DataFrame:
     return pd.DataFrame({"set": families.array, "name": families.array, "kind": "domain", "protein": members})
 
 
-def _table_layout(sample: Sample, options: ReadOptions | None = None) -> tuple[Header, dict[str, int | None]] | None:
-    chosen = options.id_column if options else None
+def _table_layout(sample: Sample, chosen: str | None = None) -> tuple[Header, dict[str, int | None]] | None:
     for structure in (f"{_ENTRY} {_WHOLE_NAME}", _CHAIN):
         if header := sample.header_with(structure, *(() if chosen else (_PROTEIN,))):
             columns = header.columns(name=structure, chain=_CHAIN, protein=_PROTEIN, gene=_GENE, entrez="entrez(?:id)?")
@@ -107,11 +104,10 @@ def _is_chain_table(sample: Sample) -> bool:
     return sum(map(names_structure, cells)) > 0.8 * len(sample.body(header)) and not any(";" in cell for cell in cells)
 
 
-def _read_chain_table(sample: Sample, options: ReadOptions) -> Source:
-    if not (layout := _table_layout(sample, options)):
+def _read_chain_table(sample: Sample, tally: Tally) -> Source:
+    if not (layout := _table_layout(sample, tally.options.id_column)):
         raise InputError(sample.path, "needs a header with `structure` (or `pdb` and `chain`) and `protein`", 1)
     header, columns = layout
-    tally = Tally(sample, options, "structure_proteins", "identifiers", "sets")
     for batch in tally.batches(header, columns):
         batch = tally.of_organism(batch.assign(taxon=to_taxa(batch["taxon"])))
         damaged = batch["name"].str.fullmatch(r"|\d[.,]\d+E\+\d+")  # 1e10 after a spreadsheet
@@ -125,13 +121,13 @@ def _read_chain_table(sample: Sample, options: ReadOptions) -> Source:
         tally.add("structure_proteins", rows[["structure", "protein", "taxon"]])
 
         single = batch[~batch["protein"].str.contains("[;,]")]
-        tally.add("sets", _domains(single["protein"], single["pfam"]).drop_duplicates())
         claims = Claims(single["protein"], single["taxon"])
         genes = single["gene"].where(~single["gene"].isin(tally.faults(single["gene"]).index), "")
         claims.add("name", only(genes, r"[^;, ]+").where(genes != single["protein"], ""))
         claims.entrez(only(single["entrez"], "[^;,]+"))
         tally.add("identifiers", claims.distinct())
-    return tally.source("chain-table")
+        tally.add("sets", _domains(single["protein"], single["pfam"]).drop_duplicates())
+    return tally.source("structure_proteins")
 
 
 def _structure_id(name_and_chain: str) -> str:

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import convert_distinct, is_number, to_numbers
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Header, Sample
@@ -61,14 +60,14 @@ def _mostly_structures(cells: Iterable[str]) -> bool:
     return sum(verdicts) > 0.8 * len(verdicts)
 
 
-def _read_score_table(sample: Sample, options: ReadOptions) -> Source:
+def _read_score_table(sample: Sample, tally: Tally) -> Source:
     if not (found := _named_columns(sample)):
         cause = (
             "pairs structures with numbers but does not say what they measure: add a header that names "
             "the columns `query`, `target` and one of `tm`, `z` (DALI) or `bits` (Foldseek)"
         )
         raise InputError(sample.path, cause, sample.rows[0].line if sample.rows else 1)
-    return _read_columns(sample, options, *found, "structure-scores")
+    return _read_columns(tally, *found)
 
 
 def _is_m8(sample: Sample) -> bool:
@@ -86,7 +85,7 @@ def _is_foldseek(sample: Sample) -> bool:
     return _is_m8(sample) or _is_multimer_report(sample)
 
 
-def _read_m8(sample: Sample, options: ReadOptions) -> Source:
+def _read_m8(sample: Sample, tally: Tally) -> Source:
     found = _named_columns(sample)
     if not _is_m8(sample) and _is_multimer_report(sample):
         cause = (
@@ -97,35 +96,30 @@ def _read_m8(sample: Sample, options: ReadOptions) -> Source:
     if not found and not _is_m8(sample):
         raise InputError(sample.path, "lacks Foldseek's twelve default columns: write a header with --format-mode 4", 1)
     structural = any(names_structure(cell) for row in sample.rows for cell in row.cells[:2])
-    if not (structural or options.format or (found and found[1] is FOLDSEEK_TM)):
+    if not (structural or tally.options.format or (found and found[1] is FOLDSEEK_TM)):
         cause = (
             "has the columns of a BLAST, MMseqs2 or Foldseek search but names no structure, and sequence similarity "
             "is not loaded. If Foldseek wrote it, add --format foldseek"
         )
         raise InputError(sample.path, cause, sample.rows[0].line)
     if found:
-        return _read_columns(sample, options, *found, "foldseek")
+        return _read_columns(tally, *found)
     bits = 12 if len(sample.rows[0].cells) >= 19 else 11  # the server adds a probability before the E-value
-    return _read_columns(
-        sample, options, Header(), FOLDSEEK_BITS, {"a": 0, "b": 1, "one": bits, "other": bits}, "foldseek"
-    )
+    return _read_columns(tally, Header(), FOLDSEEK_BITS, {"a": 0, "b": 1, "one": bits, "other": bits})
 
 
-def _read_columns(
-    sample: Sample, options: ReadOptions, header: Header, measure: Measure, columns: dict[str, int | None], name: str
-) -> Source:
-    tally = Tally(sample, options, "similarities")
+def _read_columns(tally: Tally, header: Header, measure: Measure, columns: dict[str, int | None]) -> Source:
     for batch in tally.batches(header, columns):
         _add_scores(tally, batch.assign(score=(to_numbers(batch["one"]) + to_numbers(batch["other"])) / 2), measure)
-    return _finished(tally, measure, name)
+    return _finished(tally, measure)
 
 
 def _is_dali(sample: Sample) -> object:
     return any(map(_DALI_HIT.match, sample.lines[:10])) or sample.stated(r"# No: +(Chain) +Z ")
 
 
-def _read_dali(sample: Sample, options: ReadOptions) -> Source:
-    tally, job, query, hits = Tally(sample, options, "similarities"), "", "", {}
+def _read_dali(sample: Sample, tally: Tally) -> Source:
+    job, query, hits = "", "", {}
     for number, line in sample.text.lines():
         if line.startswith("# Job:"):
             job = line.removeprefix("# Job:").strip()
@@ -137,7 +131,7 @@ def _read_dali(sample: Sample, options: ReadOptions) -> Source:
                 raise InputError(sample.path, cause, number)
             model = re.search(r"AF-\w+-F\d+", hit[3])  # DALI gives AlphaFold models four-letter codes of its own
             hits[number] = (query, model[0] if model else hit[1].replace("-", "_"), float(hit[2]))
-    return _from_reports(tally, hits, DALI, "dali")
+    return _from_reports(tally, hits, DALI)
 
 
 def _dali_query(tally: Tally, written: str, job: str) -> str:
@@ -155,7 +149,7 @@ def _is_tm_report(sample: Sample) -> bool:
     return any(map(_TM_NAME.match, sample.lines[:60]))
 
 
-def _read_tm_reports(sample: Sample, options: ReadOptions) -> Source:
+def _read_tm_reports(sample: Sample, tally: Tally) -> Source:
     reports: dict[int, dict[str, str]] = {}
     report: dict[str, str] = {}
     for number, line in sample.text.lines():
@@ -171,14 +165,14 @@ def _read_tm_reports(sample: Sample, options: ReadOptions) -> Source:
         number: (report["name1"], report["name2"], to_numbers(pd.Series([report["score1"], report["score2"]])).mean())
         for number, report in reports.items()
     }
-    return _from_reports(Tally(sample, options, "similarities"), hits, TM_ALIGN, "tm-align")
+    return _from_reports(tally, hits, TM_ALIGN)
 
 
-def _from_reports(tally: Tally, hits: dict[int, tuple[str, str, float]], measure: Measure, name: str) -> Source:
+def _from_reports(tally: Tally, hits: dict[int, tuple[str, str, float]], measure: Measure) -> Source:
     tally.rows = len(hits)
     rows = pd.DataFrame(hits.values(), list(hits), ["a", "b", "score"])
     _add_scores(tally, rows.astype({"a": "str", "b": "str", "score": float}), measure)
-    return _finished(tally, measure, name)
+    return _finished(tally, measure)
 
 
 def _add_scores(tally: Tally, batch: pd.DataFrame, measure: Measure) -> None:
@@ -191,7 +185,7 @@ def _add_scores(tally: Tally, batch: pd.DataFrame, measure: Measure) -> None:
     tally.add("similarities", tally.filter(rows, rows["a"] == rows["b"], "a chain with itself"))
 
 
-def _finished(tally: Tally, measure: Measure, name: str) -> Source:
+def _finished(tally: Tally, measure: Measure) -> Source:
     """A pair scored in both directions gets the mean of the best in each, and only then meets the floor."""
     rows = tally.take("similarities").astype({"score": float})
     forward = rows["a"] < rows["b"]
@@ -202,7 +196,7 @@ def _finished(tally: Tally, measure: Measure, name: str) -> Source:
     rows = tally.filter(rows, rows["score"] < floor, f"{measure.name} under {floor:g}")
     tally.add("similarities", rows.assign(measure=measure.name))
     tally.notes.append(f"Scores are stored as the measure {measure.name}.")
-    return tally.source(name)
+    return tally.source("similarities")
 
 
 FORMATS = (
