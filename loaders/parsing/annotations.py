@@ -6,20 +6,24 @@ import pandas as pd
 
 from kb.loaders.parsing.cells import convert_distinct, explode, undashed
 from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
+from kb.loaders.parsing.tally import NOT_A_PROTEIN, Tally
 
 GO_TERM = r"GO:[0-9]{7}"
 BETWEEN_TERMS = r"[^A-Z0-9:]+(?:[PFC]:)?|^[PFC]:"  # Blast2GO puts the aspect in front
 NO_TERM = "no GO term"
 # Databases of things other than proteins, and those whose identifiers say by their form where they are from.
-NON_PROTEIN_DATABASES = ["complexportal", "rnacentral", "intact", "chebi"]
+_NON_PROTEIN_DATABASES = ["complexportal", "rnacentral", "intact", "chebi"]
 _SELF_EVIDENT = ["", "uniprotkb", "uniprot", "sgd", "ensembl", "refseq"]
 
 
-def with_terms(tally: Tally, batch: pd.DataFrame) -> pd.DataFrame:
-    """Skip rows without a protein or a GO term."""
-    batch = tally.identified(batch.assign(term=batch["term"].str.upper()), "protein")
-    return tally.skip(batch, ~batch["term"].str.fullmatch(GO_TERM), NO_TERM)
+def add_annotations(tally: Tally, batch: pd.DataFrame, no_protein: pd.Series | bool = False) -> pd.DataFrame:
+    """Keep the rows of a GAF or GPAD file that have a protein, by `database` and `id`, and a GO term; return them."""
+    batch = tally.skip(batch, batch["database"].str.lower().isin(_NON_PROTEIN_DATABASES) | no_protein, NOT_A_PROTEIN)
+    batch = batch.assign(protein=_qualified_ids(batch["database"], batch["id"]), term=batch["term"].str.upper())
+    batch = tally.identified(batch, "protein")
+    batch = tally.skip(batch, ~batch["term"].str.fullmatch(GO_TERM), NO_TERM)
+    tally.add("annotations", annotation_rows(batch))
+    return batch
 
 
 def annotation_rows(batch: pd.DataFrame) -> pd.DataFrame:
@@ -43,7 +47,7 @@ def listed_terms(batch: pd.DataFrame, lists: pd.Series, evidence: str = "") -> p
     return annotation_rows(rows.assign(term=terms.array, **unsaid))
 
 
-def qualified_ids(databases: pd.Series, identifiers: pd.Series) -> pd.Series:
+def _qualified_ids(databases: pd.Series, identifiers: pd.Series) -> pd.Series:
     """An identifier with its database in front, unless it shows that itself."""
     databases = databases.str.lower().replace({"ncbigene": "entrez", "geneid": "entrez"})
     plain = databases.isin(_SELF_EVIDENT) | identifiers.str.match("MGI:|HGNC:") | (identifiers == "")

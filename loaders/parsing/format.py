@@ -18,3 +18,8 @@ class Format:
 
     def read(self, sample: Sample, options: ReadOptions) -> Source:
         return self.reader(sample, Tally(sample, options, self.name))
+
+
+def has_columns(*patterns: str) -> Callable[[Sample], object]:
+    """For `recognise`, where a format is known by the names of its columns."""
+    return lambda sample: sample.header_with(*patterns)

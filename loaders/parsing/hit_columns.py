@@ -103,7 +103,7 @@ def choose_columns(layout: Layout, options: ReadOptions) -> HitColumns:
         {name: i for name, i in (others | {"value": value}).items() if i is not None} | flag_columns(sample, header),
         all(identifier_kind(layout.key(i)) == "entrez" for i in proteins)
         or partner_columns(layout).get("entrez") == tuple(proteins),
-        "" if value is None else "".join(header.names[value : value + 1]) or f"column {value + 1}",
+        "" if value is None else header.name(value) or f"column {value + 1}",
         words,
     )
 

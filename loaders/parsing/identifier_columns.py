@@ -138,7 +138,7 @@ def column_kinds(layout: Layout) -> dict[int, str]:
         if kind:
             kinds[i] = kind
     if "symbol" not in kinds.values():  # "name" is the symbol unless another column is
-        words = [i for i in kinds if layout.header.keys[i : i + 1] == ["name"] and layout.holds_names(i)]
+        words = [i for i in kinds if layout.key(i) == "name" and layout.holds_names(i)]
         kinds |= dict.fromkeys(words, "symbol")
     late = {i: identifier_kind(key) for i, key in enumerate(layout.header.keys[:200]) if i not in layout.filled}
     return kinds | {i: kind for i, kind in late.items() if kind}

@@ -29,11 +29,11 @@ class Layout:
         self._proteins: dict[int, dict[str, set[str]]] = {}
 
     def key(self, position: int) -> str:
-        return "".join(self.header.keys[position : position + 1])
+        return self.header.keys[position] if position < len(self.header.keys) else ""
 
     def label(self, position: int) -> str:
         """For messages."""
-        name = "".join(self.header.names[position : position + 1])
+        name = self.header.name(position)
         return f"column {name[:60]!r}" if name else f"column {position + 1}"
 
     def column(self, position: int) -> list[str]:

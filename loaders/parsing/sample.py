@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from kb.core.formulas import is_comment, restored
@@ -43,6 +42,9 @@ class Header:
     def _key_lines(self) -> str:
         return "\n".join(self.keys)
 
+    def name(self, position: int) -> str:
+        return self.names[position] if position < len(self.names) else ""
+
     def find(self, pattern: str) -> int | None:
         """The first column whose key matches; of alternatives joined by spaces, the earliest that any column does."""
         for choice in pattern.split():
@@ -53,13 +55,17 @@ class Header:
     def columns(self, **patterns: str) -> dict[str, int | None]:
         return {name: self.find(pattern) for name, pattern in patterns.items()}
 
+    def present(self, **patterns: str) -> dict[str, int]:
+        """As `columns`, without those that the header lacks."""
+        return {name: i for name, i in self.columns(**patterns).items() if i is not None}
+
 
 class Sample:
     """`lines` are the first lines as written; `rows` are those that are neither blank nor comments, split."""
 
     def __init__(self, text: Text, known: Known | None = None) -> None:
-        self.known = known
-        self.text, self.lines = text, list[str]()
+        self.text, self.path, self.known = text, text.path, known
+        self.lines: list[str] = []
         with closing(text.chunks(SIGNATURE_BYTES)) as chunks:
             self.network_format = network_format(next(chunks, b""))
         if self.network_format:  # XML and JSON have no rows, and may be a single line of any length
@@ -78,10 +84,6 @@ class Sample:
             raise InputError(self.path, "is empty")
         if cause := foreign_kind("\n".join(line[:500] for line in self.lines[first : first + 20]).strip()):
             raise InputError(self.path, cause, first + 1)
-
-    @property
-    def path(self) -> Path:
-        return self.text.path
 
     @cached_property
     def separator(self) -> str:

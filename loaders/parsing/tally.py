@@ -14,7 +14,7 @@ from kb.core.organisms import STRAINS, UNIDENTIFIED
 from kb.errors import InputError
 from kb.loaders.identity.keys import MAX_KEY_LENGTH
 from kb.loaders.options import ReadOptions
-from kb.loaders.parsing.cells import NAMED_SPECIES, convert_distinct, to_numbers
+from kb.loaders.parsing.cells import NAMED_SPECIES, convert_distinct, to_numbers, to_taxa
 from kb.loaders.parsing.conditions import Condition, named_column
 from kb.loaders.parsing.dates import DATE, SERIAL, likely_gene
 from kb.loaders.parsing.rows import Floor, read_rows
@@ -129,6 +129,11 @@ class Tally:
             batch = batch.assign(**(taxa := taxa.replace(UNIDENTIFIED, chosen)))
         allowed = [0, chosen, *(strain for strain, of in STRAINS.items() if of == chosen)]
         return self.filter(batch, ~taxa.isin(allowed).all(axis=1), OTHER_ORGANISM)
+
+    def of_written_organism(self, batch: pd.DataFrame, *columns: str) -> pd.DataFrame:
+        """As `of_organism`, where the taxon columns are still text."""
+        taxa = {name: to_taxa(batch[name]) for name in columns or ["taxon"]}
+        return self.of_organism(batch.assign(**taxa), *columns)
 
     def identified(self, batch: pd.DataFrame, *columns: str) -> pd.DataFrame:
         """Skip rows where one of these columns cannot name a protein."""

@@ -1,14 +1,31 @@
 """From scores as written to weights in (0, 1]."""
 
+import re
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
 from kb.errors import InputError
 from kb.loaders.parsing.cells import NO_NUMBER, to_numbers
 from kb.loaders.parsing.rows import Floor
+from kb.loaders.parsing.sample import Header, Sample
 from kb.loaders.parsing.tally import BELOW_MINIMUM, Tally
 
 _SMALLEST_WEIGHT = 1e-30  # still above zero as a 32-bit float
+
+
+def named_score(sample: Sample, header: Header, patterns: str, could_be: Callable[[int], bool]) -> int | None:
+    """The column of the earliest pattern that a possible score matches. Several of one pattern are put to the user."""
+    for pattern in patterns.split():
+        named = [i for i, key in enumerate(header.keys) if re.fullmatch(pattern, key) and could_be(i)]
+        if len(named) > 1:
+            listed = ", ".join(header.names[position] for position in named)
+            cause = f"has several scores ({listed}): choose one with --weight-column"
+            raise InputError(sample.path, cause, header.line)
+        if named:
+            return named[0]
+    return None
 
 
 class Weights:
@@ -32,7 +49,9 @@ class Weights:
 
     def scored(self, batch: pd.DataFrame, optional: bool = False) -> pd.DataFrame:
         """Turn the score column into numbers and leave out unusable and low ones. An optional score may be missing."""
-        scores = self._numbers(batch["score"])
+        if not self._marks_known:
+            self._refuse_doubtful_marks(batch["score"])
+        scores = to_numbers(batch["score"])
         if not (usable := (scores > 0) & (scores < np.inf)).all():
             missing = batch["score"].str.fullmatch(NO_NUMBER)
             faults = {
@@ -76,11 +95,6 @@ class Weights:
 
     def _lowest_kept(self, minimum: float) -> float:
         return minimum * (self.scale if minimum <= 1 else 1) * (1 - 1e-12)  # 0.07 * 1000 is a little over 70
-
-    def _numbers(self, cells: pd.Series) -> pd.Series:
-        if not self._marks_known:
-            self._refuse_doubtful_marks(cells)
-        return to_numbers(cells)
 
     def _refuse_doubtful_marks(self, cells: pd.Series) -> None:
         """1,725 may be a little under 2 or nearly 2000, unless another score shows what the mark means."""

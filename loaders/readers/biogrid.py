@@ -3,9 +3,9 @@
 import pandas as pd
 
 from kb.loaders.identity.keys import ORF
-from kb.loaders.parsing.cells import first_filled, only, to_taxa, undashed
+from kb.loaders.parsing.cells import first_filled, only, undashed
 from kb.loaders.parsing.claims import REFSEQ, UNIPROT, Claims, entrez_ids
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.links import note_not_physical, protein_links, protein_methods
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import Tally
@@ -37,8 +37,7 @@ _COLUMNS = {
 def read(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*_REQUIRED)
     for batch in tally.batches(header, header.columns(**_COLUMNS)):
-        batch = batch.assign(taxon_a=to_taxa(batch["taxon_a"]), taxon_b=to_taxa(batch["taxon_b"]))
-        batch = tally.of_organism(batch, "taxon_a", "taxon_b")
+        batch = tally.of_written_organism(batch, "taxon_a", "taxon_b")
         batch = protein_methods(tally, protein_links(tally, batch, "type"))
         batch = tally.identified(batch.assign(a=_partner(batch, "a"), b=_partner(batch, "b")), "a", "b")
         for side in "ab":
@@ -69,4 +68,4 @@ def _claims(batch: pd.DataFrame, side: str) -> pd.DataFrame:
     return claims.add("synonym", of["locus"].mask(of["locus"].str.fullmatch(ORF), "")).distinct()
 
 
-FORMATS = (Format("biogrid", "BioGRID TAB2 and TAB3", lambda sample: sample.header_with(*_REQUIRED), read),)
+FORMATS = (Format("biogrid", "BioGRID TAB2 and TAB3", has_columns(*_REQUIRED), read),)

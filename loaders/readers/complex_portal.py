@@ -6,8 +6,8 @@ import pandas as pd
 
 from kb.errors import InputError
 from kb.loaders.identity.keys import ACCESSION
-from kb.loaders.parsing.cells import explode, to_taxa
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.cells import explode
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.sets import add_sets
 from kb.loaders.parsing.tally import Tally
@@ -27,7 +27,7 @@ def read(sample: Sample, tally: Tally) -> Source:
     for batch in tally.batches(header, header.columns(**_REQUIRED, **_OPTIONAL)):
         lists = (batch["parts"] + "|" + batch["expanded"]).tolist()
         parts.update(zip(batch["set"].tolist(), map(_PART.findall, lists), strict=True))
-        batches.append(tally.of_organism(batch[["set", "name"]].assign(taxon=to_taxa(batch["taxon"]))))
+        batches.append(tally.of_written_organism(batch[["set", "name", "taxon"]]))
     for batch in batches:  # a complex may be built from one that comes later
         members = [" ".join(_proteins(sample, name, parts)) for name in batch["set"].tolist()]
         add_sets(tally, batch, explode(pd.Series(members, batch.index, "str"), " "), "complex")
@@ -46,8 +46,4 @@ def _proteins(sample: Sample, complex_id: str, parts: dict[str, list[str]]) -> l
     return [part for part in list(found)[1:] if not part.startswith("CPX-")]
 
 
-FORMATS = (
-    Format(
-        "complex-portal", "Complex Portal (ComplexTab)", lambda sample: sample.header_with(*_REQUIRED.values()), read
-    ),
-)
+FORMATS = (Format("complex-portal", "Complex Portal (ComplexTab)", has_columns(*_REQUIRED.values()), read),)

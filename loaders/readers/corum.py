@@ -5,7 +5,7 @@ import pandas as pd
 from kb.core.organisms import UNIDENTIFIED, UNKNOWN
 from kb.loaders.parsing.cells import explode, first_filled, only, to_taxa
 from kb.loaders.parsing.claims import UNIPROT, Claims, entrez_ids
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.sets import memberships
 from kb.loaders.parsing.tally import Tally
@@ -62,4 +62,4 @@ def _subunits(batch: pd.DataFrame) -> pd.DataFrame:
     return subunits[subunits["protein"] != ""]
 
 
-FORMATS = (Format("corum", "CORUM complexes", lambda sample: sample.header_with(*_REQUIRED.values()), read),)
+FORMATS = (Format("corum", "CORUM complexes", has_columns(*_REQUIRED.values()), read),)

@@ -44,7 +44,7 @@ def read(sample: Sample, tally: Tally) -> Source:
         batch = tally.skip(batch, batch["a"] == "", "edge name without two partners")
         taxa = {f"taxon_{side}": organisms_of(batch[side]) for side in "ab"}
         edges.add(batch.assign(**taxa, other=names_no_protein(batch["a"]) | names_no_protein(batch["b"])))
-    edges.finish(f"the two ends of `{''.join(header.names[position : position + 1])}`")
+    edges.finish(f"the two ends of `{header.name(position)}`")
     return tally.source("interactions")
 
 

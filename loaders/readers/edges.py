@@ -10,7 +10,7 @@ from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import first_filled, to_numbers, to_taxa, undashed
 from kb.loaders.parsing.claims import UNIPROT, Claims, entrez_ids
 from kb.loaders.parsing.conditions import named_column
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.groups import flag_columns, with_leading_members
 from kb.loaders.parsing.layout import STRAY_SHARE, Layout, layout_of
 from kb.loaders.parsing.links import KNOWN_LINK, note_not_physical, protein_links, protein_methods
@@ -19,7 +19,7 @@ from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.values import counts_up
 from kb.loaders.parsing.vocabulary import NOT_A_SCORE, PLACEHOLDERS, SCORE_COLUMN, TAXON_COLUMN, paired_columns
-from kb.loaders.parsing.weights import Weights
+from kb.loaders.parsing.weights import Weights, named_score
 from kb.loaders.source import Source
 
 _EVIDENCE = {
@@ -29,6 +29,7 @@ _EVIDENCE = {
 }
 _TYPE_COLUMN = "(?:interaction|edge|experimentalsystem)?type interaction"
 _PREDICTED_COLUMN = "(?:is)?predicted"
+_BIOPLEX = ("genea baitgeneid", "symbola baitsymbol", "pint pinteraction")
 
 
 def recognise(sample: Sample) -> bool:
@@ -138,14 +139,8 @@ def _score_column(layout: Layout, options: ReadOptions, partners: set[int]) -> t
     if chosen:
         return (position := named_column(layout.sample, header, chosen)), f"scored by {layout.label(position)}"
     numeric = [i for i in layout.filled[:200] if i not in partners and layout.is_numeric(i)]
-    for pattern in SCORE_COLUMN.split():
-        named = [position for position in numeric if re.fullmatch(pattern, layout.key(position))]
-        if len(named) > 1:
-            listed = ", ".join(header.names[position] for position in named)
-            cause = f"has several scores ({listed}): choose one with --weight-column"
-            raise InputError(layout.sample.path, cause, header.line)
-        if named:
-            return named[0], f"scored by {layout.label(named[0])}"
+    if (named := named_score(layout.sample, header, SCORE_COLUMN, lambda i: i in numeric)) is not None:
+        return named, f"scored by {layout.label(named)}"
     if header.names:
         usable = [i for i in numeric if not (re.fullmatch(NOT_A_SCORE, layout.key(i)) or counts_up(layout.column(i)))]
         usable = [i for i in usable if i or layout.key(i)]  # an unnamed first column has the rows' names
@@ -164,12 +159,8 @@ def _are_fractions(layout: Layout, position: int) -> bool:
     return bool(to_numbers(pd.Series(layout.values(position), dtype="str")).dropna().between(0, 1).all())
 
 
-def _human_screen(name: str, title: str, *columns: str) -> Format:
-    return Format(name, title, lambda sample: sample.header_with(*columns), partial(read, taxon=9606))
-
-
 FORMATS = (
-    _human_screen("bioplex", "BioPlex", "genea baitgeneid", "symbola baitsymbol", "pint pinteraction"),
-    _human_screen("huri", "HuRI", "ensemblgeneida", "inscreen1"),
+    Format("bioplex", "BioPlex", has_columns(*_BIOPLEX), partial(read, taxon=9606)),
+    Format("huri", "HuRI", has_columns("ensemblgeneida", "inscreen1"), partial(read, taxon=9606)),
     Format("edges", "edge list", recognise, read),
 )

@@ -3,7 +3,7 @@
 from kb.loaders.parsing.annotations import listed_terms
 from kb.loaders.parsing.cells import explode, undashed
 from kb.loaders.parsing.claims import Claims
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.sets import memberships
 from kb.loaders.parsing.tally import Tally
@@ -35,4 +35,4 @@ def read(sample: Sample, tally: Tally) -> Source:
     return tally.source("identifiers", sample.stated(r"#+ *(emapper-\S+)"))
 
 
-FORMATS = (Format("eggnog", "eggNOG-mapper annotations", lambda sample: sample.header_with(*_REQUIRED.values()), read),)
+FORMATS = (Format("eggnog", "eggNOG-mapper annotations", has_columns(*_REQUIRED.values()), read),)

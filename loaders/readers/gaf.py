@@ -2,19 +2,12 @@
 
 import re
 
-from kb.loaders.parsing.annotations import (
-    GO_TERM,
-    NON_PROTEIN_DATABASES,
-    annotation_rows,
-    qualified_ids,
-    stated_date,
-    with_terms,
-)
-from kb.loaders.parsing.cells import only, to_taxa
+from kb.loaders.parsing.annotations import GO_TERM, add_annotations, stated_date
+from kb.loaders.parsing.cells import only
 from kb.loaders.parsing.claims import Claims
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import NOT_A_PROTEIN, Tally
+from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
 _COLUMNS = {
@@ -39,11 +32,9 @@ def recognise(sample: Sample) -> object:
 
 def read(sample: Sample, tally: Tally) -> Source:
     for batch in tally.batches(sample.start(), _COLUMNS):
-        batch = tally.of_organism(batch.assign(taxon=to_taxa(batch["taxon"])))
+        batch = tally.of_written_organism(batch)
         other = batch["type"].str.contains("(?i)rna|complex") & (batch["type"] != "mRNA")  # a transcript may be coding
-        batch = tally.skip(batch, other | batch["database"].str.lower().isin(NON_PROTEIN_DATABASES), NOT_A_PROTEIN)
-        batch = with_terms(tally, batch.assign(protein=qualified_ids(batch["database"], batch["id"])))
-        tally.add("annotations", annotation_rows(batch))
+        batch = add_annotations(tally, batch, no_protein=other)
 
         genes = batch.drop_duplicates(["protein", "symbol", "synonyms", "taxon"])
         claims = Claims(genes["protein"], genes["taxon"])

@@ -5,8 +5,8 @@ from functools import reduce
 
 from kb.errors import InputError
 from kb.loaders.parsing.annotations import BETWEEN_TERMS, GO_TERM, NO_TERM, annotation_rows, listed_terms
-from kb.loaders.parsing.cells import split_names, to_taxa
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.cells import split_names
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.identifier_columns import IdentifierColumns
 from kb.loaders.parsing.layout import Layout, layout_of
 from kb.loaders.parsing.protein_columns import partner_columns, possible_columns
@@ -51,7 +51,7 @@ def read(sample: Sample, tally: Tally) -> Source:
         )
     lists = {f"terms {i}": i for i in terms}
     for batch in tally.batches(layout.header, {**names.columns, **lists, **facts}):
-        batch = tally.of_organism(batch.assign(taxon=to_taxa(batch["taxon"])))
+        batch = tally.of_written_organism(batch)
         listed = reduce(lambda left, right: left + " " + right, (batch[name] for name in lists)).str.upper()
         batch, claims = names.identify(
             tally.skip(batch, ~listed.str.contains(f"(?:^|{BETWEEN_TERMS}){GO_TERM}(?:{BETWEEN_TERMS}|$)"), NO_TERM)
@@ -90,6 +90,6 @@ def _term_columns(layout: Layout) -> list[int]:
 
 
 FORMATS = (
-    Format("gene2go", "NCBI gene2go", lambda sample: sample.header_with("taxid", "geneid", "goid"), read),
+    Format("gene2go", "NCBI gene2go", has_columns("taxid", "geneid", "goid"), read),
     Format("go-table", "table of proteins and GO ids", recognise, read),
 )

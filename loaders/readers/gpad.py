@@ -2,18 +2,11 @@
 
 import re
 
-from kb.loaders.parsing.annotations import (
-    GO_TERM,
-    NON_PROTEIN_DATABASES,
-    annotation_rows,
-    qualified_ids,
-    stated_date,
-    with_terms,
-)
+from kb.loaders.parsing.annotations import GO_TERM, add_annotations, stated_date
 from kb.loaders.parsing.cells import first_filled
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import NOT_A_PROTEIN, Tally
+from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
 _COLUMNS = {"first": 0, "second": 1, "term": 3, "qualifier": 2, "evidence": 5, "properties": 11}
@@ -61,9 +54,7 @@ def read(sample: Sample, tally: Tally) -> Source:
             database = database.str.replace(":.*", "", regex=True)
         stated = batch["properties"].str.replace(r"^(?:.*go_evidence=(\w+))?.*$", r"\1", regex=True)
         evidence = first_filled(stated, batch["evidence"].replace(_EVIDENCE))
-        batch = batch.assign(protein=qualified_ids(database, identifier), evidence=evidence)
-        batch = tally.skip(batch, database.str.lower().isin(NON_PROTEIN_DATABASES), NOT_A_PROTEIN)
-        tally.add("annotations", annotation_rows(with_terms(tally, batch)))
+        add_annotations(tally, batch.assign(database=database, id=identifier, evidence=evidence))
     return tally.source("annotations", stated_date(sample))
 
 

@@ -3,9 +3,9 @@
 from functools import partial
 
 from kb.loaders.identity.keys import ORF
-from kb.loaders.parsing.cells import convert_distinct, first_filled, only, to_taxa
+from kb.loaders.parsing.cells import convert_distinct, first_filled, only
 from kb.loaders.parsing.claims import UNIPROT, Claims
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.weights import Weights
@@ -18,10 +18,11 @@ _OPTIONAL = {"taxon": "taxid", **{f"{name}_{side}": name + side for name in ("ge
 def read(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*_REQUIRED.values())
     for batch in tally.batches(header, header.columns(**_REQUIRED, **_OPTIONAL)):
-        partners = {
-            s: first_filled(only(batch[f"orf_{s}"], ORF), batch[f"uniprot_{s}"], batch[f"gene_{s}"]) for s in "ab"
-        }
-        batch = tally.identified(tally.of_organism(batch.assign(taxon=to_taxa(batch["taxon"]), **partners)), "a", "b")
+        batch = tally.of_written_organism(batch)
+        for side in "ab":
+            orfs = only(batch[f"orf_{side}"], ORF)
+            batch = batch.assign(**{side: first_filled(orfs, batch[f"uniprot_{side}"], batch[f"gene_{side}"])})
+        batch = tally.identified(batch, "a", "b")
         for side in "ab":
             claims = Claims(batch[side], batch["taxon"]).matching("id", batch[f"uniprot_{side}"], UNIPROT)
             claims.add("name", batch[f"gene_{side}"].where(batch[f"gene_{side}"] != batch[f"uniprot_{side}"], ""), "|")
@@ -43,4 +44,4 @@ def _numbers(field: int, prefix: str, evidence: str) -> str:
     return "|".join(dict.fromkeys(prefix + value for value in values if value.isdecimal()))
 
 
-FORMATS = (Format("hint", "HINT", lambda sample: sample.header_with(*_REQUIRED.values()), read),)
+FORMATS = (Format("hint", "HINT", has_columns(*_REQUIRED.values()), read),)

@@ -7,7 +7,7 @@ import pandas as pd
 from kb.errors import InputError
 from kb.loaders.parsing.annotations import listed_terms
 from kb.loaders.parsing.cells import to_taxa
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.identifier_columns import IdentifierColumns, column_kinds
 from kb.loaders.parsing.layout import layout_of
 from kb.loaders.parsing.protein_columns import are_synonyms, partner_columns
@@ -71,17 +71,13 @@ def _protein_genes(tally: Tally, batch: pd.DataFrame, accessions: list[str]) -> 
     return tally.filter(batch, other & (batch[accessions] == "").all(axis=1), NOT_CODING)
 
 
-def _is_hgnc(sample: Sample) -> object:
-    return sample.header_with("hgncid", "symbol approvedsymbol")
-
-
 def _is_uniprot(sample: Sample) -> object:
     header = sample.header_with("entry")
     return header and len(header.names) > 1 and layout_of(sample).namespace(header.keys.index("entry")) == "uniprot"
 
 
 FORMATS = (
-    Format("hgnc", "HGNC genes", _is_hgnc, read),
+    Format("hgnc", "HGNC genes", has_columns("hgncid", "symbol approvedsymbol"), read),
     Format("uniprot-tsv", "UniProt table", _is_uniprot, read),
     Format("identifiers", "table of identifiers", recognise, read),
 )

@@ -69,7 +69,7 @@ def _add_entries(tally: Tally, batch: pd.DataFrame) -> None:
 
 def read_selected(sample: Sample, tally: Tally) -> Source:
     for batch in tally.batches(sample.start(), _SELECTED):
-        batch = tally.identified(tally.of_organism(batch.assign(taxon=to_taxa(batch["taxon"]))), "subject")
+        batch = tally.identified(tally.of_written_organism(batch), "subject")
         claims = Claims(batch["subject"], batch["taxon"]).add("id", batch["subject"]).add("synonym", batch["entry"])
         for name in ("gene", "transcript", "product", "refseq"):
             claims.matching("id", batch[name], f"{ENSEMBL}|{REFSEQ}|{ORF}")

@@ -1,7 +1,7 @@
 """MaxQuant's proteinGroups.txt, which is a table of hits with known columns."""
 
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.groups import MAXQUANT_COLUMNS
 from kb.loaders.readers.hit_list import read
 
-FORMATS = (Format("maxquant", "MaxQuant proteinGroups", lambda sample: sample.header_with(*MAXQUANT_COLUMNS), read),)
+FORMATS = (Format("maxquant", "MaxQuant proteinGroups", has_columns(*MAXQUANT_COLUMNS), read),)

@@ -6,9 +6,9 @@ from functools import partial
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.parsing.cells import explode, first_filled, split_names, to_numbers, to_taxa, undashed
+from kb.loaders.parsing.cells import explode, first_filled, split_names, to_numbers, undashed
 from kb.loaders.parsing.conditions import named_column
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.identifier_columns import IdentifierColumns
 from kb.loaders.parsing.layout import Layout, layout_of
 from kb.loaders.parsing.protein_columns import partner_columns, possible_columns
@@ -54,7 +54,7 @@ def read(sample: Sample, tally: Tally, kind: str = "") -> Source:
     tally.say(f"{KIND_IN_WORDS[kind]}: one for each value of {layout.label(column)}, with the proteins of {proteins}")
 
     for batch in tally.batches(header, {**(names.columns if names else {"members": members}), **facts}):
-        batch = tally.of_organism(batch.assign(taxon=to_taxa(batch["taxon"])))
+        batch = tally.of_written_organism(batch)
         batch = tally.skip(batch, batch["set"].str.fullmatch(r"[-;|\s]*|NA|#N/A"), "no label or set")
         batch = batch.assign(name=first_filled(undashed(batch["name"]), _numbered(layout, column, batch["set"])))
         if "confidence" in batch:
@@ -93,12 +93,7 @@ def _of_kind(format_name: str, title: str, kind: str) -> Format:
 
 
 FORMATS = (
-    Format(
-        "cyc2008",
-        "CYC2008 complexes",
-        lambda sample: sample.header_with("orf", "complex", "pubmedid"),
-        partial(read, kind="complex"),
-    ),
+    Format("cyc2008", "CYC2008 complexes", has_columns("orf", "complex", "pubmedid"), partial(read, kind="complex")),
     _of_kind("predicted-complexes", "predicted complexes", "predicted_complex"),
     _of_kind("complex-table", "table of curated complexes", "complex"),
     Format("labels", "table of proteins and their labels or sets", recognise, read),

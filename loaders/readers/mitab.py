@@ -7,11 +7,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from kb.loaders.identity.keys import ORF, parse
-from kb.loaders.parsing.cells import convert_distinct, to_taxa
+from kb.loaders.parsing.cells import convert_distinct
 from kb.loaders.parsing.claims import Claims
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.links import note_not_physical, protein_links, protein_methods
-from kb.loaders.parsing.sample import Header, Sample
+from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import NEGATIVE, NOT_A_PROTEIN, Tally
 from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
@@ -46,9 +46,10 @@ def recognise(sample: Sample) -> object:
 def read(sample: Sample, tally: Tally) -> Source:
     header = sample.header_with(*_HEADER) or sample.start()
     weights = Weights(tally)
-    for batch in tally.batches(header, {**_COLUMNS, **_moved_columns(header)}):
-        batch = batch.assign(taxon_a=to_taxa(batch["taxon_a"]), taxon_b=to_taxa(batch["taxon_b"]))
-        batch = _physical(tally, tally.of_organism(batch, "taxon_a", "taxon_b"))
+    # IntAct's older extended layout differs after column 15.
+    moved = header.present(molecule_a="types?interactora", molecule_b="types?interactorb", negative="negative")
+    for batch in tally.batches(header, _COLUMNS | moved):
+        batch = _physical(tally, tally.of_written_organism(batch, "taxon_a", "taxon_b"))
         for side in "ab":
             written = batch[f"id_{side}"] + "\t" + batch[f"alt_{side}"] + "\t" + batch[f"alias_{side}"]
             batch = batch.assign(**{side: convert_distinct(written, _subject), f"written_{side}": written})
@@ -66,12 +67,6 @@ def read(sample: Sample, tally: Tally) -> Source:
     note_not_physical(tally)
     _interactor.cache_clear()
     return tally.source("interactions", sample.named_release(r"-([0-9]+\.[0-9]+\.[0-9]+)\."))
-
-
-def _moved_columns(header: Header) -> dict[str, int]:
-    """IntAct's older extended layout differs after column 15."""
-    found = header.columns(molecule_a="types?interactora", molecule_b="types?interactorb", negative="negative")
-    return {name: position for name, position in found.items() if position is not None}
 
 
 def _physical(tally: Tally, batch: pd.DataFrame) -> pd.DataFrame:

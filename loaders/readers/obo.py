@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 import pandas as pd
 
+from kb.core.aspects import ASPECTS
 from kb.errors import InputError
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.sample import Sample
@@ -16,7 +17,6 @@ MAX_DEPTH = 100  # links from a term to its root; every term is later paired wit
 _MAX_REPLACEMENTS = 20
 _TAGS = "id|name|namespace|alt_id|is_a|relationship|subset|is_obsolete|replaced_by"
 _WANTED_LINE = re.compile(rf"\n(?:(\[)(\w+)\]|({_TAGS}): *(.*))")
-_ASPECTS = ("biological_process", "molecular_function", "cellular_component")
 Stanza = dict[str, list[str]]
 
 
@@ -49,7 +49,7 @@ def read(sample: Sample, tally: Tally) -> Source:
     if len(rows) and not rows["id"].str.startswith("GO:").any():
         raise InputError(sample.path, f"{rows['id'].iloc[0]} is no GO term: this is another ontology", rows.index[0])
     rows = tally.filter(rows, rows["obsolete"], "obsolete term")
-    rows = tally.skip(rows, ~rows["id"].str.startswith("GO:") | ~rows["aspect"].isin(_ASPECTS), "not a GO term")
+    rows = tally.skip(rows, ~rows["id"].str.startswith("GO:") | ~rows["aspect"].isin(ASPECTS), "not a GO term")
     rows = tally.skip(rows, rows["id"].duplicated(), "repeats an earlier term")
     tally.add("terms", rows.drop(columns="obsolete"))
 

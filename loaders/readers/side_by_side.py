@@ -30,7 +30,7 @@ def read(sample: Sample, tally: Tally) -> Source:
 
 
 def _list_names(layout: Layout) -> dict[int, str]:
-    headings = {i: "".join(layout.header.names[i : i + 1]) for i in layout.filled or [0]}
+    headings = {i: layout.header.name(i) for i in layout.filled or [0]}
     once = [name for name in headings.values() if name and list(headings.values()).count(name) == 1]
     return {i: name if name in once else f"{name} column {i + 1}".strip() for i, name in headings.items()}
 

@@ -46,8 +46,8 @@ def recognise(sample: Sample) -> bool:
 
 def read(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*_COLUMNS.values())
-    channels = {name: i for name, i in header.columns(**_CHANNELS).items() if i is not None}
-    names = {name: i for name, i in header.columns(**_NAMES).items() if i is not None}
+    channels = header.present(**_CHANNELS)
+    names = header.present(**_NAMES)
     columns = header.columns(**_COLUMNS)
     scale = 1000.0 if _highest(sample, header, columns["score"]) > 1 else 1.0
     if tally.options.weight_column:

@@ -7,7 +7,7 @@ import pandas as pd
 from kb.loaders.identity.keys import ACCESSION
 from kb.loaders.parsing.cells import convert_distinct, only
 from kb.loaders.parsing.claims import ENSEMBL, REFSEQ, Claims, entrez_ids
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.sample import Header, Sample
 from kb.loaders.parsing.tally import NOT_AN_IDENTIFIER, Tally
 from kb.loaders.readers.string_links import string_release, string_taxa
@@ -87,7 +87,7 @@ def _with_one_reference(claims: pd.DataFrame) -> pd.DataFrame:
 
 
 FORMATS = (
-    Format("string-info", "STRING protein info", lambda sample: sample.header_with(*_INFO.values()), read_info),
+    Format("string-info", "STRING protein info", has_columns(*_INFO.values()), read_info),
     Format(
         "string-aliases",
         "STRING protein aliases",

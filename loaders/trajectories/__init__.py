@@ -13,6 +13,7 @@ import numpy as np
 from kb.errors import InputError, KbError
 from kb.folding.periodic import make_whole, still_split
 from kb.folding.trajectory import MAX_FRAMES, MAX_POSITIONS, MAX_RESIDUES, Trajectory
+from kb.loaders.checksum import checksum
 from kb.loaders.parsing.text import Text, split_lines
 from kb.loaders.trajectories.binary import atom_count, binary_format, binary_frames
 from kb.loaders.trajectories.models import Ensemble, pdb_frames, pdb_models
@@ -139,7 +140,7 @@ def _read(path: Path, kind: str, options: TrajectoryOptions) -> Trajectory:
         notes.append(f"atoms were named from {source.name}.")
     if options.chain is None and (others := [own.name for own in topology.chains() if own.name != chain.name]):
         notes.append(f"chain {chain.name} was analysed and {', '.join(others)} left out; choose with --chain.")
-    files = {str(own): _digest(own) for own in (path, source)}
+    files = {str(own): checksum(own) for own in (path, source)}
     identity = (_stem(path), coordinates, chain.sequence, chain.numbers, chain.name)
     return Trajectory(*identity, options.stride, times, chain.accessions, files, notes)
 
@@ -239,8 +240,3 @@ def _names(paths: list[Path]) -> list[str]:
         if len(set(names := [form(path) for path in paths])) == len(paths):
             return names
     return [str(path) for path in paths]
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

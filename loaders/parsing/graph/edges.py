@@ -12,7 +12,7 @@ from kb.loaders.parsing.links import note_not_physical, protein_links, protein_m
 from kb.loaders.parsing.sample import Header, column_key
 from kb.loaders.parsing.tally import NOT_A_PROTEIN, Tally
 from kb.loaders.parsing.vocabulary import NOT_A_SCORE, SCORE_COLUMN
-from kb.loaders.parsing.weights import Weights
+from kb.loaders.parsing.weights import Weights, named_score
 
 LINK_COLUMN = "interaction sharedinteraction"
 _COLUMNS = {
@@ -58,7 +58,7 @@ class EdgeReader:
     def finish(self, named_by: str, remark: str = "") -> None:
         scored = "every weight is 1 (--weight-column chooses a score)"
         if "score" in self.columns:
-            name = "".join(self._header.names[self.columns["score"] :][:1]) or self.columns["score"] + 1
+            name = self._header.name(self.columns["score"]) or self.columns["score"] + 1
             scored = f"the score is `{name}`"
         self._tally.notes.append(f"Proteins are named by {named_by or 'no attribute'}, and {scored}.{remark}")
         self._weights.finish()
@@ -82,16 +82,11 @@ class EdgeReader:
             raise InputError(sample.path, f"has no attribute {chosen!r}, nor any other, on its edges")
         if chosen:
             return named_column(sample, header, chosen)
-        for pattern in ["stringdbscore", *SCORE_COLUMN.split()]:
-            keys = {i: key for i, key in enumerate(header.keys) if re.fullmatch(pattern, key)}
-            named = [i for i, key in keys.items() if not re.fullmatch(NOT_A_SCORE, key) and _are_numbers(some_cells(i))]
-            if len(named) > 1:
-                listed = ", ".join(header.names[position] for position in named)
-                cause = f"has several scores ({listed}): choose one with --weight-column"
-                raise InputError(sample.path, cause, header.line)
-            if named:
-                return named[0]
-        return None
+
+        def could_be(position: int) -> bool:
+            return not re.fullmatch(NOT_A_SCORE, header.keys[position]) and _are_numbers(some_cells(position))
+
+        return named_score(sample, header, f"stringdbscore {SCORE_COLUMN}", could_be)
 
 
 def _are_numbers(cells: list[str]) -> bool:

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.parsing.cells import convert_distinct, explode, first_filled, only, to_numbers, to_taxa
+from kb.loaders.parsing.cells import convert_distinct, explode, first_filled, only, to_numbers
 from kb.loaders.parsing.claims import Claims
 from kb.loaders.parsing.conditions import named_column
 from kb.loaders.parsing.format import Format
@@ -109,7 +109,7 @@ def _read_chain_table(sample: Sample, tally: Tally) -> Source:
         raise InputError(sample.path, "needs a header with `structure` (or `pdb` and `chain`) and `protein`", 1)
     header, columns = layout
     for batch in tally.batches(header, columns):
-        batch = tally.of_organism(batch.assign(taxon=to_taxa(batch["taxon"])))
+        batch = tally.of_written_organism(batch)
         damaged = batch["name"].str.fullmatch(r"|\d[.,]\d+E\+\d+")  # 1e10 after a spreadsheet
         batch = tally.skip(batch, damaged, "no structure id")
         batch = tally.identified(batch.assign(protein=first_filled(batch["protein"], batch["gene"])), "protein")
