@@ -68,7 +68,7 @@ def format_for_sets(sample: Sample, options: ReadOptions) -> str | None:
     layout = layout_of(sample)
     if name == "labels" and options.where and layout.header.find(MEASURED) is not None:
         return "list"  # the condition chooses the hits of an experiment, whatever their clusters
-    if name not in (None, "edges", "list", *HIT_TABLES) or name in _SET_TABLES:
+    if name not in (None, *HIT_TABLES) or name in _SET_TABLES:
         return name
     if layout.header.names:
         return "lists" if could_be_lists(layout) and not (options.id_column or is_network(layout)) else "list"

@@ -3,6 +3,7 @@
 import operator
 import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
@@ -37,8 +38,6 @@ def named_column(sample: Sample, header: Header, name: str) -> int:
         return int(name) - 1
     if not header.names:
         raise InputError(sample.path, f"has no header, so no column {name!r}: give a number from 1 to {width}")
-    from difflib import get_close_matches
-
     offered = (len(header.names) > 20 and get_close_matches(name, header.names, 8, 0.4)) or header.names[:20]
     raise InputError(sample.path, f"has no column {name!r}; its columns include {', '.join(offered)}", header.line)
 

@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 from kb.errors import InputError
@@ -15,7 +16,10 @@ MAX_JSON_BYTES = 256 * MEGABYTE
 
 def document_parts(text: Text, limit: int, title: str) -> Iterator[str]:
     """The text in pieces. Bytes that are not UTF-8 are replaced, as in tables: Cytoscape on Windows writes such."""
-    _refuse_if_larger(text, limit, title)
+    # Unpacking is so much faster than parsing that a pass of its own spares a long wait for a refusal.
+    if any(size > limit for size in accumulate(map(len, text.chunks()))):
+        cause = f"is larger than the limit of {limit // MEGABYTE:,} MB for {title}: export its edges as a table"
+        raise InputError(text.path, cause)
     return codecs.iterdecode(text.chunks(), "utf-8-sig", "replace")
 
 
@@ -69,12 +73,3 @@ def as_text(value: Any) -> str:
     if isinstance(value, list):
         return "|".join(as_text(item) for item in value if not isinstance(item, list))
     return str(value).lower() if isinstance(value, bool) else ""
-
-
-def _refuse_if_larger(text: Text, limit: int, title: str) -> None:
-    """Unpacking is so much faster than parsing that a pass of its own spares a long wait for a refusal."""
-    size = 0
-    for chunk in text.chunks():
-        if (size := size + len(chunk)) > limit:
-            cause = f"is larger than the limit of {limit // MEGABYTE:,} MB for {title}: export its edges as a table"
-            raise InputError(text.path, cause)

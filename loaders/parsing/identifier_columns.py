@@ -50,12 +50,8 @@ class IdentifierColumns:
             self._prefer(header.keys.index("entry"))
         elif not self._subjects:
             self._prefer(protein_column(layout, taken))
-        self._flags = flag_columns(layout.sample, header)
         self.label = " or ".join(map(layout.label, dict.fromkeys(self._subjects)))
-
-    @property
-    def columns(self) -> dict[str, int]:
-        return {str(i): i for i in dict.fromkeys([*self._subjects, *self.kinds])} | self._flags
+        self.columns = {str(i): i for i in [*self._subjects, *self.kinds]} | flag_columns(layout.sample, header)
 
     def identify(self, batch: pd.DataFrame) -> tuple[pd.DataFrame, Claims]:
         """The rows that name a protein, with its most specific identifier as `protein`, and their other claims."""

@@ -1,7 +1,6 @@
 """What an interaction's type or detection method says it is: in SIF's words, BioGRID's and the PSI-MI ontology's."""
 
 import re
-from collections.abc import Callable
 from enum import IntEnum
 from functools import partial
 
@@ -80,12 +79,12 @@ def protein_links(tally: Tally, batch: pd.DataFrame, column: str = "link") -> pd
 
     An unknown type counts as physical. A row that is already marked as not physical stays so.
     """
-    return _sorted_out(tally, batch, column, partial(_kind_of_cell, _AS_TYPE))
+    return _sorted_out(tally, batch, column, _AS_TYPE)
 
 
-def protein_methods(tally: Tally, batch: pd.DataFrame, column: str = "methods") -> pd.DataFrame:
-    """As protein_links, by a column of detection methods or of BioGRID's experimental systems."""
-    return _sorted_out(tally, batch, column, partial(_kind_of_cell, _AS_METHOD))
+def protein_methods(tally: Tally, batch: pd.DataFrame) -> pd.DataFrame:
+    """As protein_links, by the column `methods`: detection methods, or BioGRID's experimental systems."""
+    return _sorted_out(tally, batch, "methods", _AS_METHOD)
 
 
 def note_not_physical(tally: Tally) -> None:
@@ -96,8 +95,8 @@ def note_not_physical(tally: Tally) -> None:
         tally.notes.append(f"Predicted, functional and colocalization links ({count:,}) are marked as not physical.")
 
 
-def _sorted_out(tally: Tally, batch: pd.DataFrame, column: str, kind_of: Callable[[str], Kind]) -> pd.DataFrame:
-    batch = batch.assign(kind_of_link=convert_distinct(batch[column], kind_of, "int64"))
+def _sorted_out(tally: Tally, batch: pd.DataFrame, column: str, names: dict[Kind, re.Pattern[str]]) -> pd.DataFrame:
+    batch = batch.assign(kind_of_link=convert_distinct(batch[column], partial(_kind_of_cell, names), "int64"))
     batch = tally.skip(batch, batch["kind_of_link"] == Kind.GENETIC, GENETIC)
     batch = tally.skip(batch, batch["kind_of_link"] == Kind.OTHER_MOLECULE, NOT_A_PROTEIN)
     physical = (batch["kind_of_link"] == Kind.PHYSICAL) & batch.get("physical", True)

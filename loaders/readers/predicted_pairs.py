@@ -1,7 +1,6 @@
 """Score tables of AlphaFold-Multimer screens, such as AlphaPulldown's. A model is no physical evidence."""
 
 import re
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -15,19 +14,14 @@ from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
-
-class ScoreColumn(NamedTuple):
-    column: str
-    floor: float  # below it, the model shows no interaction
-
-
-# Best first. An ipTM under 0.6 suggests a failed prediction, and 0.23 is DockQ's limit for an acceptable model.
-_MEASURES = (
-    ScoreColumn("(?:best|max|mean|avg|average|af[23m]?)?iptm(?:score|max|mean|avg|best)?", 0.6),
-    ScoreColumn("iptmptm|rankingconfidence", 0.6),
-    ScoreColumn("(?:best|max|mean|avg|mpdockq|m)?pdockq2?(?:score)?", 0.23),
-    ScoreColumn("ipsae(?:max|min)?", 0.0),
-)
+# By the column of each measure, best first: the floor below which the model shows no interaction.
+# An ipTM under 0.6 suggests a failed prediction, and 0.23 is DockQ's limit for an acceptable model.
+_FLOORS = {
+    "(?:best|max|mean|avg|average|af[23m]?)?iptm(?:score|max|mean|avg|best)?": 0.6,
+    "iptmptm|rankingconfidence": 0.6,
+    "(?:best|max|mean|avg|mpdockq|m)?pdockq2?(?:score)?": 0.23,
+    "ipsae(?:max|min)?": 0.0,
+}
 _JOB = re.compile(r"(?:fold_)?(.+?)(?:_and_|_vs_|__|--)(.+)")
 
 
@@ -62,7 +56,7 @@ def read(sample: Sample, tally: Tally) -> Source:
 
 
 def _measure(layout: Layout) -> tuple[int, float] | None:
-    found = ((layout.header.find(measure.column), measure.floor) for measure in _MEASURES)
+    found = ((layout.header.find(pattern), floor) for pattern, floor in _FLOORS.items())
     return next(((position, floor) for position, floor in found if position is not None), None)
 
 
@@ -86,8 +80,8 @@ def _partners(job: str) -> list[str]:
     return [re.sub(r"_[0-9]+-[0-9]+$", "", name) for name in found.groups()]
 
 
-FORMATS = (Format("predicted-pairs", "pairs predicted by AlphaFold-Multimer", recognise, read),)
-
-
 def _holds_chains(layout: Layout, column: int) -> bool:
     return layout.key(column).startswith(("chn", "chain")) and all(len(cell) < 3 for cell in layout.values(column))
+
+
+FORMATS = (Format("predicted-pairs", "pairs predicted by AlphaFold-Multimer", recognise, read),)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -68,7 +67,11 @@ def _check_complete(file: Path, kind: str, reader: Any) -> None:
 
 @contextmanager
 def _opened(file: Path, kind: str) -> Iterator[Any]:
-    biotraj = _biotraj(file, kind)
+    try:
+        import biotraj
+    except ImportError:
+        cause = f"reading {kind} needs biotraj: pip install 'ppikb[trajectories]'. Multi-model PDB files need nothing"
+        raise InputError(file, cause) from None
     try:
         with _ascii_path(file) as path:
             with _c_output_discarded():
@@ -89,15 +92,6 @@ def _ascii_path(file: Path) -> Iterator[Path]:
         link = Path(folder, "trajectory")
         link.symlink_to(file.resolve())
         yield link
-
-
-def _biotraj(file: Path, kind: str) -> ModuleType:
-    try:
-        import biotraj
-    except ImportError:
-        cause = f"reading {kind} needs biotraj: pip install 'ppikb[trajectories]'. Multi-model PDB files need nothing"
-        raise InputError(file, cause) from None
-    return biotraj
 
 
 @contextmanager
