@@ -90,19 +90,12 @@ def gather(datasets: Sequence[Mentions]) -> tuple[pd.DataFrame, pd.DataFrame]:
         ignore_index=True,
     )
     no_claims = nothing[["source", "stated"]].assign(**dict.fromkeys(("subject", "value", "role"), nothing["written"]))
-    claims = pd.concat(
-        [no_claims.assign(level=0, strain=0)]
-        + [
-            claims[["subject", "value", "role"]]
-            .astype("str")
-            .assign(
-                source=source, stated=stated_taxa(claims), level=int(dataset.authority), strain=_second_strains(claims)
-            )
-            for source, dataset in enumerate(datasets)
-            if (claims := dataset.claims) is not None
-        ],
-        ignore_index=True,
-    )
+    parts = [no_claims.assign(level=0, strain=0)]
+    for source, dataset in enumerate(datasets):
+        if (table := dataset.claims) is not None:
+            part = table[["subject", "value", "role"]].astype("str").assign(source=source, stated=stated_taxa(table))
+            parts.append(part.assign(level=int(dataset.authority), strain=_second_strains(table)))
+    claims = pd.concat(parts, ignore_index=True)
     described = (claims["role"] == "description").to_numpy()
     written = pd.concat([references["written"], claims["subject"], claims["value"].mask(described, "")])
     codes, distinct = pd.factorize(written)

@@ -59,5 +59,5 @@ def foreign_kind(start: str) -> str | None:
 def is_prose_or_code(text: str) -> bool:
     words = re.findall(r"[\w-]+", text.lower())
     common = [word for word in words if word in _COMMON_WORDS]
-    prose = len(set(common)) > 1 and 12 * len(common) > len(words) < 2 * sum(map(str.isalpha, words))
+    prose = len(set(common)) > 1 and 12 * len(common) > len(words) and 2 * sum(map(str.isalpha, words)) > len(words)
     return prose or 12 * len(re.findall(r" [=+*<>|&]+ |\w\(.*\)[:;]|[{}]$", text, re.MULTILINE)) > len(words)

@@ -181,7 +181,8 @@ def _bare_start(sample: Sample) -> Header:
 
 def _is_prose(row: Row, width: int, separator: str) -> bool:
     words = re.findall(r"[\w-]+", " ".join(row.cells[:200]))
-    if len(words) < 2 * sum(len(word) > 2 and is_symbol(word) for word in words) > 2:  # "Hits: MCM2, MCM3"
+    symbols = sum(len(word) > 2 and is_symbol(word) for word in words)
+    if symbols > 1 and 2 * symbols > len(words):  # "Hits: MCM2, MCM3"
         return False
     if width == 1 and len(words) == 2 and re.search("[0-9]", words[1]) and not _TITLE_WORD.match(words[0]):
         return False  # "Cyclin D1"

@@ -92,7 +92,9 @@ def choose_columns(layout: Layout, options: ReadOptions) -> HitColumns:
     if not header.names and len(layout.filled) == 2:
         changes = [i for i in layout.filled if i not in proteins and layout.is_numeric(i)]
         changes = [i for i in changes if not layout.name_the_same(i, proteins[0])]  # Entrez ids are no values
-    value = named_column(sample, header, options.value) if options.value else changes[0] if len(changes) == 1 else None
+    value = changes[0] if len(changes) == 1 else None
+    if options.value:
+        value = named_column(sample, header, options.value)
     words = f"{what} {first_few(map(layout.label, proteins), 12, ' and ' if len(proteins) == 2 else ', ')}"
     if (genes := others.get("genes")) is not None:
         words += f", else {layout.label(genes)}"

@@ -28,6 +28,7 @@ _FORMS = {
     "string": (r"[0-9]+\.\S+", ""),
 }
 _KIND_OF_NAMESPACE = {"ensembl_gene": "ensembl", "ensembl_product": "ensembl"}
+_SEPARATORS = {"symbol": "[;|]", "names": ";", "own": "[;|]", "previous": "[;|,]", "synonym": "[;|,]"}
 _MISSING = ["", "-", "NA", "N/A", "NaN", "nan", "None", "null", "NULL"]
 _MAX_NOTES = 30
 _NEVER = (Holds.FLAGS, Holds.MEASUREMENTS, Holds.SEQUENCES)
@@ -41,8 +42,8 @@ class IdentifierColumns:
         self._tally, header = tally, layout.header
         self.kinds = {i: kind for i, kind in column_kinds(layout).items() if i not in taken}
         self._is_uniprot = "entry" in header.keys
-        order = [kind for kind in [*IDENTIFIER_COLUMNS, "own"] if kind not in ALIAS_KINDS]
-        order.insert(order.index("symbol"), order.pop())
+        order = [kind for kind in IDENTIFIER_COLUMNS if kind not in ALIAS_KINDS]
+        order.insert(order.index("symbol"), "own")
         self._subjects = [i for kind in order for i in self.kinds if self.kinds[i] == kind]
         if tally.options.id_column:
             self._prefer(named_column(layout.sample, header, tally.options.id_column))
@@ -126,11 +127,9 @@ def column_kinds(layout: Layout) -> dict[int, str]:
             kind = "entrez"
         elif key == "geneid" and layout.share(i, re.compile("[A-Za-z]{2}").search) > 0.5:
             kind = "own"
-        elif not kind and (
-            re.fullmatch("protein|(?:protein)?(?:id|identifier)|from|to", key) or not layout.header.names
-        ):
-            kind = "symbol" if namespace != "number" and i in possible else None
-            kind = kind and ("own" if layout.header.find(IDENTIFIER_COLUMNS["symbol"]) is not None else kind)
+        elif not kind and namespace != "number" and i in possible:
+            if re.fullmatch("protein|(?:protein)?(?:id|identifier)|from|to", key) or not layout.header.names:
+                kind = "symbol" if layout.header.find(IDENTIFIER_COLUMNS["symbol"]) is None else "own"
         if kind:
             kinds[i] = kind
     if "symbol" not in kinds.values():  # "name" is the symbol unless another column is
@@ -144,19 +143,16 @@ def _items(kind: str, cells: pd.Series) -> pd.Series:
     """The identifiers in a column, one an item, indexed by line."""
     if kind == "description":
         return cells[~cells.isin(_MISSING)].str.replace(r" \[Source:.*", "", regex=True)
-    separators = {"symbol": "[;|]", "names": ";", "own": "[;|]", "previous": "[;|,]", "synonym": "[;|,]"}.get(
-        kind, LIST
-    )
+    separators = _SEPARATORS.get(kind, LIST)
     if kind in ("symbol", "own") and cells.str.fullmatch(_DATABASE_FIRST).any():
         separators = ";"
     items = entrez_lists(cells) if kind == "entrez" else explode(cells, separators)
     if kind in _FORMS:
         form, prefix = _FORMS[kind]
         items = items.mask(items.str.isdecimal(), prefix + items).str.replace("^(?i:sgd|uniprotkb):", "", regex=True)
-        if not items.str.fullmatch(f"(?i:{form})").all():  # without a site or a symbol that was added
-            items = items.where(
-                items.str.fullmatch(f"(?i:{form})"), convert_distinct(items, lambda item: parse(item).text)
-            )
+        fits = items.str.fullmatch(f"(?i:{form})")
+        if not fits.all():  # without a site or a symbol that was added
+            items = items.where(fits, convert_distinct(items, lambda item: parse(item).text))
         items = only(items, f"(?i:{form})")
         if kind == "uniprot":  # lists mix entries of both sections; reviewed ones nearly all start with O, P or Q
             items = items.iloc[(~items.str.match("[OPQ]")).argsort(kind="stable")].sort_index(kind="stable")

@@ -87,10 +87,10 @@ def are_synonyms(layout: Layout, a: int, b: int) -> bool:
 def partner_columns(layout: Layout) -> dict[str, tuple[int, int]]:
     """The pairs of columns that name the two partners of a network, by kind of identifier, the most specific first."""
     if found := _headed_partners(layout):
-        order = [kind for kind in IDENTIFIER_COLUMNS if kind != "symbol"]
+        order = [kind for kind in IDENTIFIER_COLUMNS if kind != "symbol"] + ["symbol"]
         order.insert(order.index("names"), "")
         complete = {kind: all(len(layout.column(i)) >= 0.9 * len(layout.body) for i in found[kind]) for kind in found}
-        return {kind: found[kind] for kind in sorted(found, key=lambda k: (not complete[k], [*order, k].index(k)))}
+        return {kind: found[kind] for kind in sorted(found, key=lambda k: (not complete[k], order.index(k)))}
     return {"": pair} if (pair := _unheaded_partners(layout)) else {}
 
 

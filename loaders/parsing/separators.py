@@ -37,7 +37,6 @@ def _without_inner_marks(line: str) -> str:
 
 def _mixes_tabs_and_spaces(lines: list[str]) -> bool:
     """As in an edge list to which rows were added by hand."""
-    spaced = any(re.search(r"\S +\S", line) for line in lines[-len(lines) + 1 :])
-    return (
-        spaced and len({len(line.split()) for line in lines}) == 1 and all(map(_SYMBOLS.fullmatch, lines[1:] or lines))
-    )
+    rows = lines[1:] or lines  # the first may be a header
+    spaced = any(re.search(r"\S +\S", line) for line in rows)
+    return spaced and len({len(line.split()) for line in lines}) == 1 and all(map(_SYMBOLS.fullmatch, rows))

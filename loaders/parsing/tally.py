@@ -126,7 +126,8 @@ class Tally:
             return batch
         chosen, taxa = self.options.taxon, batch[list(columns or ["taxon"])]
         if chosen not in NAMED_SPECIES:  # a name that is not known here may be just the one that was chosen
-            batch = batch.assign(**(taxa := taxa.replace(UNIDENTIFIED, chosen)))
+            taxa = taxa.replace(UNIDENTIFIED, chosen)
+            batch = batch.assign(**taxa)
         allowed = [0, chosen, *(strain for strain, of in STRAINS.items() if of == chosen)]
         return self.filter(batch, ~taxa.isin(allowed).all(axis=1), OTHER_ORGANISM)
 

@@ -35,10 +35,9 @@ def read(sample: Sample, tally: Tally) -> Source:
         tally.add("sets", rows.assign(taxon=subunits["taxon"].array))
 
         each = subunits.reset_index(names="line")
-        claims = (
-            Claims(each["protein"], each["taxon"]).add("id", each["uniprot"]).add("name", each["symbol"]).distinct()
-        )
-        tally.add("identifiers", claims.set_axis(each["line"].loc[claims.index].to_numpy()))
+        claims = Claims(each["protein"], each["taxon"]).add("id", each["uniprot"]).add("name", each["symbol"])
+        said = claims.distinct()
+        tally.add("identifiers", said.set_axis(each["line"].loc[said.index].to_numpy()))
     return tally.source("sets")
 
 
@@ -48,7 +47,7 @@ def _subunits(batch: pd.DataFrame) -> pd.DataFrame:
     columns = {}
     for name in ("uniprot", *_SUBUNITS):
         lists = batch[name].str.replace(r"^None$|([^;]);$", r"\1", regex=True)
-        lists = lists.where(lists.str.count(";") == lengths, lengths.map(";".__mul__).astype("str"))
+        lists = lists.where(lists.str.count(";") == lengths, lengths.map(lambda count: ";" * count).astype("str"))
         columns[name] = explode("=" + lists.str.replace(";", ";="), ";").str[1:].str.strip().replace("None", "")
     subunits = pd.DataFrame({name: column.array for name, column in columns.items()}, columns["uniprot"].index)
     # Release 2 puts interchangeable subunits in brackets; the first stands for them.

@@ -73,19 +73,24 @@ def read(sample: Sample, tally: Tally, taxon: int = 0) -> Source:
         batch = weights.scored(batch) if "score" in batch else batch
         if taxon or "taxon" in batch:
             batch = tally.of_organism(batch.assign(taxon=taxon or to_taxa(batch["taxon"])))
-        for side in "ab" if others else "":
-            claims = Claims(batch[side], batch.get("taxon"))
-            if "uniprot" in others:
-                claims.matching("id", batch[f"uniprot {side}"], UNIPROT)
-            if "symbol" in others:
-                claims.add("name", batch[f"symbol {side}"])
-            tally.add("identifiers", claims.distinct())
+        if others:
+            _add_other_names(tally, batch)
         evidence = {name: undashed(batch[name]).str.replace(";", "|") for name in _EVIDENCE if name in batch}
         tally.add("interactions", batch.filter(["a", "b", "score", "taxon", "physical"]).assign(**evidence))
     _account_for_strays(tally, strays)
     weights.finish()
     note_not_physical(tally)
     return tally.source("interactions")
+
+
+def _add_other_names(tally: Tally, batch: pd.DataFrame) -> None:
+    for side in "ab":
+        claims = Claims(batch[side], batch.get("taxon"))
+        if f"uniprot {side}" in batch:
+            claims.matching("id", batch[f"uniprot {side}"], UNIPROT)
+        if f"symbol {side}" in batch:
+            claims.add("name", batch[f"symbol {side}"])
+        tally.add("identifiers", claims.distinct())
 
 
 def _account_for_strays(tally: Tally, lines: list[int]) -> None:
@@ -149,10 +154,9 @@ def _score_column(layout: Layout, options: ReadOptions, partners: set[int]) -> t
         usable = [i for i in numeric if layout.share(i, lambda cell: cell.isdecimal() and len(cell) > 5) < 0.9]
     if usable:
         return usable[0], f"scored by {layout.label(usable[0])} (--weight-column chooses another, or none)"
-    return (
-        None,
-        "unweighted, as no column is named as a score (--weight-column chooses one)" if numeric else "unweighted",
-    )
+    if numeric:
+        return None, "unweighted, as no column is named as a score (--weight-column chooses one)"
+    return None, "unweighted"
 
 
 def _are_fractions(layout: Layout, position: int) -> bool:

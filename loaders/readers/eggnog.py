@@ -23,10 +23,8 @@ def read(sample: Sample, tally: Tally) -> Source:
     for batch in tally.batches(header, header.columns(**_REQUIRED, **_OPTIONAL)):
         batch = tally.identified(batch, "protein")
         # The name is an orthologue's, shared by paralogues, so it must not find or rename a protein.
-        about = undashed(batch["about"]) + (" (like " + batch["symbol"] + ")").where(
-            undashed(batch["symbol"]) != "", ""
-        )
-        about = about.str.replace(r"^ \((.*)\)$", r"\1", regex=True)
+        likeness = (" (like " + batch["symbol"] + ")").where(undashed(batch["symbol"]) != "", "")
+        about = (undashed(batch["about"]) + likeness).str.replace(r"^ \((.*)\)$", r"\1", regex=True)
         tally.add_records(batch, Claims(batch["protein"]).add("id", batch["protein"]).add("description", about).rows())
         tally.add("annotations", listed_terms(batch, batch["terms"], "IEA"))
         domains = explode(undashed(batch["pfam"]), ",").str.replace(r"_[0-9]+_[0-9]+$", "", regex=True)

@@ -24,10 +24,10 @@ _EVIDENCE_CODE = re.compile(r"EXP|I[A-Z]{1,2}|H[A-Z]{2}|[TN]AS|ND|RCA")
 
 def recognise(sample: Sample) -> bool:
     layout = layout_of(sample)
-    others = (layout.header.names and partner_columns(layout)) or layout.header.find(
-        "entry members subunits complex.* cluster.* fdr padj(?:ust)?"
-    ) is not None
-    return not others and bool(_term_columns(layout)) and len(layout.filled) > 1
+    is_network = layout.header.names and partner_columns(layout)
+    if is_network or layout.header.find("entry members subunits complex.* cluster.* fdr padj(?:ust)?") is not None:
+        return False
+    return bool(_term_columns(layout)) and len(layout.filled) > 1
 
 
 def read(sample: Sample, tally: Tally) -> Source:

@@ -169,7 +169,8 @@ def _without_prefix(cell: str) -> str:
 
 
 def _stable_id(cell: str) -> str:
-    return cell if _is_stable(cell := _without_prefix(cell)) else ""
+    bare = _without_prefix(cell)
+    return bare if _is_stable(bare) else ""
 
 
 def _is_stable(cell: str) -> bool:
