@@ -124,7 +124,7 @@ def detect(sample: Sample) -> Format | None:
     return next((format for format in formats() if format.recognise(sample)), None)
 
 
-def recognise(sample: Sample, options: ReadOptions = DEFAULTS) -> Format:
+def recognise(sample: Sample, options: ReadOptions) -> Format:
     if options.format:
         known = {format.name: format for format in formats()}
         if options.format.lower() not in known:

@@ -37,9 +37,9 @@ class Claims:
         self._parts.append(pd.DataFrame({"value": values, "role": roles}))
         return self
 
-    def matching(self, role: str, values: pd.Series, pattern: str, prefix: str = "") -> "Claims":
+    def matching(self, role: str, values: pd.Series, pattern: str) -> "Claims":
         """Claim the items of lists that have the form of a kind of identifier."""
-        return self.add(role, only(explode(values, LIST), pattern, prefix))
+        return self.add(role, only(explode(values, LIST), pattern))
 
     def entrez(self, values: pd.Series) -> "Claims":
         return self.add("id", entrez_lists(values))

@@ -30,6 +30,7 @@ _FORMS = {
 _KIND_OF_NAMESPACE = {"ensembl_gene": "ensembl", "ensembl_product": "ensembl"}
 _SEPARATORS = {"symbol": "[;|]", "names": ";", "own": "[;|]", "previous": "[;|,]", "synonym": "[;|,]"}
 _MISSING = ["", "-", "NA", "N/A", "NaN", "nan", "None", "null", "NULL"]
+_ANY_PROTEIN_COLUMN = "protein|(?:protein)?(?:id|identifier)|from|to"
 _MAX_NOTES = 30
 _NEVER = (Holds.FLAGS, Holds.MEASUREMENTS, Holds.SEQUENCES)
 _DATABASE_FIRST = r"[a-z]{2,4}\|.*"  # sp|P04637|P53_HUMAN and fig|562.123.peg.1 are one identifier each
@@ -116,6 +117,7 @@ def column_kinds(layout: Layout) -> dict[int, str]:
     for i in layout.filled[:200]:
         key = layout.key(i)
         kind, namespace = identifier_kind(key), layout.namespace(i)
+        could_name = namespace != "number" and i in possible
         if layout.holds(i) in _NEVER and kind != "entrez":  # a spreadsheet writes Entrez ids as 4.193E+03
             continue
         if namespace == "number" and i not in possible and kind in ("entrez", "symbol", "names"):
@@ -127,9 +129,8 @@ def column_kinds(layout: Layout) -> dict[int, str]:
             kind = "entrez"
         elif key == "geneid" and layout.share(i, re.compile("[A-Za-z]{2}").search) > 0.5:
             kind = "own"
-        elif not kind and namespace != "number" and i in possible:
-            if re.fullmatch("protein|(?:protein)?(?:id|identifier)|from|to", key) or not layout.header.names:
-                kind = "symbol" if layout.header.find(IDENTIFIER_COLUMNS["symbol"]) is None else "own"
+        elif not kind and could_name and (re.fullmatch(_ANY_PROTEIN_COLUMN, key) or not layout.header.names):
+            kind = "symbol" if layout.header.find(IDENTIFIER_COLUMNS["symbol"]) is None else "own"
         if kind:
             kinds[i] = kind
     if "symbol" not in kinds.values():  # "name" is the symbol unless another column is

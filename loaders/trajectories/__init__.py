@@ -1,6 +1,5 @@
 """Read folding runs: multi-model PDB or mmCIF, or XTC or DCD with a topology."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain as joined
