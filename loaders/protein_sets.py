@@ -19,6 +19,7 @@ from kb.loaders.parsing.layout import layout_of
 from kb.loaders.parsing.protein_columns import could_be_lists
 from kb.loaders.parsing.sample import Known, Sample
 from kb.loaders.parsing.sets import file_stem
+from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.text import Text
 from kb.loaders.parsing.values import is_ordinary_word
 from kb.loaders.parsing.vocabulary import MEASURED
@@ -43,7 +44,7 @@ def read_set_source(path: str | PathLike[str], options: ReadOptions = DEFAULTS, 
     sample = Sample(Text.open(path, options.sheet), known)
     options = replace(options, format=format_for_sets(sample, options))
     if options.format == "list" and (network := network_of(sample, options)):
-        return hit_list.read(sample, options, network)
+        return hit_list.read(sample, Tally(sample, options, "list"), network)
     source = read_sample(sample, options)
     if "sets" not in source.tables:
         raise InputError(path, f"holds no sets of proteins: it reads as {source.format}")
@@ -67,7 +68,7 @@ def format_for_sets(sample: Sample, options: ReadOptions) -> str | None:
     layout = layout_of(sample)
     if name == "labels" and options.where and layout.header.find(MEASURED) is not None:
         return "list"  # the condition chooses the hits of an experiment, whatever their clusters
-    if name not in (None, "edges", "list", *HIT_TABLES) or name in _SET_TABLES:
+    if name not in (None, *HIT_TABLES) or name in _SET_TABLES:
         return name
     if layout.header.names:
         return "lists" if could_be_lists(layout) and not (options.id_column or is_network(layout)) else "list"

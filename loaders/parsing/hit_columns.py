@@ -92,7 +92,9 @@ def choose_columns(layout: Layout, options: ReadOptions) -> HitColumns:
     if not header.names and len(layout.filled) == 2:
         changes = [i for i in layout.filled if i not in proteins and layout.is_numeric(i)]
         changes = [i for i in changes if not layout.name_the_same(i, proteins[0])]  # Entrez ids are no values
-    value = named_column(sample, header, options.value) if options.value else changes[0] if len(changes) == 1 else None
+    value = changes[0] if len(changes) == 1 else None
+    if options.value:
+        value = named_column(sample, header, options.value)
     words = f"{what} {first_few(map(layout.label, proteins), 12, ' and ' if len(proteins) == 2 else ', ')}"
     if (genes := others.get("genes")) is not None:
         words += f", else {layout.label(genes)}"
@@ -103,7 +105,7 @@ def choose_columns(layout: Layout, options: ReadOptions) -> HitColumns:
         {name: i for name, i in (others | {"value": value}).items() if i is not None} | flag_columns(sample, header),
         all(identifier_kind(layout.key(i)) == "entrez" for i in proteins)
         or partner_columns(layout).get("entrez") == tuple(proteins),
-        "" if value is None else "".join(header.names[value : value + 1]) or f"column {value + 1}",
+        "" if value is None else header.name(value) or f"column {value + 1}",
         words,
     )
 

@@ -28,7 +28,9 @@ _FORMS = {
     "string": (r"[0-9]+\.\S+", ""),
 }
 _KIND_OF_NAMESPACE = {"ensembl_gene": "ensembl", "ensembl_product": "ensembl"}
+_SEPARATORS = {"symbol": "[;|]", "names": ";", "own": "[;|]", "previous": "[;|,]", "synonym": "[;|,]"}
 _MISSING = ["", "-", "NA", "N/A", "NaN", "nan", "None", "null", "NULL"]
+_ANY_PROTEIN_COLUMN = "protein|(?:protein)?(?:id|identifier)|from|to"
 _MAX_NOTES = 30
 _NEVER = (Holds.FLAGS, Holds.MEASUREMENTS, Holds.SEQUENCES)
 _DATABASE_FIRST = r"[a-z]{2,4}\|.*"  # sp|P04637|P53_HUMAN and fig|562.123.peg.1 are one identifier each
@@ -41,8 +43,8 @@ class IdentifierColumns:
         self._tally, header = tally, layout.header
         self.kinds = {i: kind for i, kind in column_kinds(layout).items() if i not in taken}
         self._is_uniprot = "entry" in header.keys
-        order = [kind for kind in [*IDENTIFIER_COLUMNS, "own"] if kind not in ALIAS_KINDS]
-        order.insert(order.index("symbol"), order.pop())
+        order = [kind for kind in IDENTIFIER_COLUMNS if kind not in ALIAS_KINDS]
+        order.insert(order.index("symbol"), "own")
         self._subjects = [i for kind in order for i in self.kinds if self.kinds[i] == kind]
         if tally.options.id_column:
             self._prefer(named_column(layout.sample, header, tally.options.id_column))
@@ -50,12 +52,8 @@ class IdentifierColumns:
             self._prefer(header.keys.index("entry"))
         elif not self._subjects:
             self._prefer(protein_column(layout, taken))
-        self._flags = flag_columns(layout.sample, header)
         self.label = " or ".join(map(layout.label, dict.fromkeys(self._subjects)))
-
-    @property
-    def columns(self) -> dict[str, int]:
-        return {str(i): i for i in dict.fromkeys([*self._subjects, *self.kinds])} | self._flags
+        self.columns = {str(i): i for i in [*self._subjects, *self.kinds]} | flag_columns(layout.sample, header)
 
     def identify(self, batch: pd.DataFrame) -> tuple[pd.DataFrame, Claims]:
         """The rows that name a protein, with its most specific identifier as `protein`, and their other claims."""
@@ -119,6 +117,7 @@ def column_kinds(layout: Layout) -> dict[int, str]:
     for i in layout.filled[:200]:
         key = layout.key(i)
         kind, namespace = identifier_kind(key), layout.namespace(i)
+        could_name = namespace != "number" and i in possible
         if layout.holds(i) in _NEVER and kind != "entrez":  # a spreadsheet writes Entrez ids as 4.193E+03
             continue
         if namespace == "number" and i not in possible and kind in ("entrez", "symbol", "names"):
@@ -130,15 +129,12 @@ def column_kinds(layout: Layout) -> dict[int, str]:
             kind = "entrez"
         elif key == "geneid" and layout.share(i, re.compile("[A-Za-z]{2}").search) > 0.5:
             kind = "own"
-        elif not kind and (
-            re.fullmatch("protein|(?:protein)?(?:id|identifier)|from|to", key) or not layout.header.names
-        ):
-            kind = "symbol" if namespace != "number" and i in possible else None
-            kind = kind and ("own" if layout.header.find(IDENTIFIER_COLUMNS["symbol"]) is not None else kind)
+        elif not kind and could_name and (re.fullmatch(_ANY_PROTEIN_COLUMN, key) or not layout.header.names):
+            kind = "symbol" if layout.header.find(IDENTIFIER_COLUMNS["symbol"]) is None else "own"
         if kind:
             kinds[i] = kind
     if "symbol" not in kinds.values():  # "name" is the symbol unless another column is
-        words = [i for i in kinds if layout.header.keys[i : i + 1] == ["name"] and layout.holds_names(i)]
+        words = [i for i in kinds if layout.key(i) == "name" and layout.holds_names(i)]
         kinds |= dict.fromkeys(words, "symbol")
     late = {i: identifier_kind(key) for i, key in enumerate(layout.header.keys[:200]) if i not in layout.filled}
     return kinds | {i: kind for i, kind in late.items() if kind}
@@ -148,19 +144,16 @@ def _items(kind: str, cells: pd.Series) -> pd.Series:
     """The identifiers in a column, one an item, indexed by line."""
     if kind == "description":
         return cells[~cells.isin(_MISSING)].str.replace(r" \[Source:.*", "", regex=True)
-    separators = {"symbol": "[;|]", "names": ";", "own": "[;|]", "previous": "[;|,]", "synonym": "[;|,]"}.get(
-        kind, LIST
-    )
+    separators = _SEPARATORS.get(kind, LIST)
     if kind in ("symbol", "own") and cells.str.fullmatch(_DATABASE_FIRST).any():
         separators = ";"
     items = entrez_lists(cells) if kind == "entrez" else explode(cells, separators)
     if kind in _FORMS:
         form, prefix = _FORMS[kind]
         items = items.mask(items.str.isdecimal(), prefix + items).str.replace("^(?i:sgd|uniprotkb):", "", regex=True)
-        if not items.str.fullmatch(f"(?i:{form})").all():  # without a site or a symbol that was added
-            items = items.where(
-                items.str.fullmatch(f"(?i:{form})"), convert_distinct(items, lambda item: parse(item).text)
-            )
+        fits = items.str.fullmatch(f"(?i:{form})")
+        if not fits.all():  # without a site or a symbol that was added
+            items = items.where(fits, convert_distinct(items, lambda item: parse(item).text))
         items = only(items, f"(?i:{form})")
         if kind == "uniprot":  # lists mix entries of both sections; reviewed ones nearly all start with O, P or Q
             items = items.iloc[(~items.str.match("[OPQ]")).argsort(kind="stable")].sort_index(kind="stable")

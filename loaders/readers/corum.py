@@ -3,10 +3,9 @@
 import pandas as pd
 
 from kb.core.organisms import UNIDENTIFIED, UNKNOWN
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import explode, first_filled, only, to_taxa
 from kb.loaders.parsing.claims import UNIPROT, Claims, entrez_ids
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.sets import memberships
 from kb.loaders.parsing.tally import Tally
@@ -20,9 +19,8 @@ _SUBUNITS = {
 }
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
+def read(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*_REQUIRED.values())
-    tally = Tally(sample, options, "sets", "identifiers")
     for batch in tally.batches(header, header.columns(**_REQUIRED, **_SUBUNITS, organism="organism")):
         batch = batch.assign(taxon=to_taxa(batch["organism"]))
         subunits = _subunits(batch)
@@ -37,11 +35,10 @@ def read(sample: Sample, options: ReadOptions) -> Source:
         tally.add("sets", rows.assign(taxon=subunits["taxon"].array))
 
         each = subunits.reset_index(names="line")
-        claims = (
-            Claims(each["protein"], each["taxon"]).add("id", each["uniprot"]).add("name", each["symbol"]).distinct()
-        )
-        tally.add("identifiers", claims.set_axis(each["line"].loc[claims.index].to_numpy()))
-    return tally.source("corum")
+        claims = Claims(each["protein"], each["taxon"]).add("id", each["uniprot"]).add("name", each["symbol"])
+        said = claims.distinct()
+        tally.add("identifiers", said.set_axis(each["line"].loc[said.index].to_numpy()))
+    return tally.source("sets")
 
 
 def _subunits(batch: pd.DataFrame) -> pd.DataFrame:
@@ -50,7 +47,7 @@ def _subunits(batch: pd.DataFrame) -> pd.DataFrame:
     columns = {}
     for name in ("uniprot", *_SUBUNITS):
         lists = batch[name].str.replace(r"^None$|([^;]);$", r"\1", regex=True)
-        lists = lists.where(lists.str.count(";") == lengths, lengths.map(";".__mul__).astype("str"))
+        lists = lists.where(lists.str.count(";") == lengths, lengths.map(lambda count: ";" * count).astype("str"))
         columns[name] = explode("=" + lists.str.replace(";", ";="), ";").str[1:].str.strip().replace("None", "")
     subunits = pd.DataFrame({name: column.array for name, column in columns.items()}, columns["uniprot"].index)
     # Release 2 puts interchangeable subunits in brackets; the first stands for them.
@@ -64,4 +61,4 @@ def _subunits(batch: pd.DataFrame) -> pd.DataFrame:
     return subunits[subunits["protein"] != ""]
 
 
-FORMATS = (Format("corum", "CORUM complexes", lambda sample: sample.header_with(*_REQUIRED.values()), read),)
+FORMATS = (Format("corum", "CORUM complexes", has_columns(*_REQUIRED.values()), read),)

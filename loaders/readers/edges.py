@@ -10,7 +10,7 @@ from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import first_filled, to_numbers, to_taxa, undashed
 from kb.loaders.parsing.claims import UNIPROT, Claims, entrez_ids
 from kb.loaders.parsing.conditions import named_column
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.groups import flag_columns, with_leading_members
 from kb.loaders.parsing.layout import STRAY_SHARE, Layout, layout_of
 from kb.loaders.parsing.links import KNOWN_LINK, note_not_physical, protein_links, protein_methods
@@ -19,7 +19,7 @@ from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.values import counts_up
 from kb.loaders.parsing.vocabulary import NOT_A_SCORE, PLACEHOLDERS, SCORE_COLUMN, TAXON_COLUMN, paired_columns
-from kb.loaders.parsing.weights import Weights
+from kb.loaders.parsing.weights import Weights, named_score
 from kb.loaders.source import Source
 
 _EVIDENCE = {
@@ -29,6 +29,7 @@ _EVIDENCE = {
 }
 _TYPE_COLUMN = "(?:interaction|edge|experimentalsystem)?type interaction"
 _PREDICTED_COLUMN = "(?:is)?predicted"
+_BIOPLEX = ("genea baitgeneid", "symbola baitsymbol", "pint pinteraction")
 
 
 def recognise(sample: Sample) -> bool:
@@ -36,8 +37,8 @@ def recognise(sample: Sample) -> bool:
     return layout.is_matrix or (not layout.is_sentence and bool(partner_columns(layout)))
 
 
-def read(sample: Sample, options: ReadOptions, format_name: str = "edges", taxon: int = 0) -> Source:
-    layout, tally = layout_of(sample), Tally(sample, options, "interactions", "identifiers")
+def read(sample: Sample, tally: Tally, taxon: int = 0) -> Source:
+    layout, options = layout_of(sample), tally.options
     header = layout.header
     if layout.is_matrix:
         raise InputError(sample.path, "is a matrix of proteins by proteins: write it as one pair a row", header.line)
@@ -72,19 +73,24 @@ def read(sample: Sample, options: ReadOptions, format_name: str = "edges", taxon
         batch = weights.scored(batch) if "score" in batch else batch
         if taxon or "taxon" in batch:
             batch = tally.of_organism(batch.assign(taxon=taxon or to_taxa(batch["taxon"])))
-        for side in "ab" if others else "":
-            claims = Claims(batch[side], batch.get("taxon"))
-            if "uniprot" in others:
-                claims.matching("id", batch[f"uniprot {side}"], UNIPROT)
-            if "symbol" in others:
-                claims.add("name", batch[f"symbol {side}"])
-            tally.add("identifiers", claims.distinct())
+        if others:
+            _add_other_names(tally, batch)
         evidence = {name: undashed(batch[name]).str.replace(";", "|") for name in _EVIDENCE if name in batch}
         tally.add("interactions", batch.filter(["a", "b", "score", "taxon", "physical"]).assign(**evidence))
     _account_for_strays(tally, strays)
     weights.finish()
     note_not_physical(tally)
-    return tally.source(format_name)
+    return tally.source("interactions")
+
+
+def _add_other_names(tally: Tally, batch: pd.DataFrame) -> None:
+    for side in "ab":
+        claims = Claims(batch[side], batch.get("taxon"))
+        if f"uniprot {side}" in batch:
+            claims.matching("id", batch[f"uniprot {side}"], UNIPROT)
+        if f"symbol {side}" in batch:
+            claims.add("name", batch[f"symbol {side}"])
+        tally.add("identifiers", claims.distinct())
 
 
 def _account_for_strays(tally: Tally, lines: list[int]) -> None:
@@ -138,14 +144,8 @@ def _score_column(layout: Layout, options: ReadOptions, partners: set[int]) -> t
     if chosen:
         return (position := named_column(layout.sample, header, chosen)), f"scored by {layout.label(position)}"
     numeric = [i for i in layout.filled[:200] if i not in partners and layout.is_numeric(i)]
-    for pattern in SCORE_COLUMN.split():
-        named = [position for position in numeric if re.fullmatch(pattern, layout.key(position))]
-        if len(named) > 1:
-            listed = ", ".join(header.names[position] for position in named)
-            cause = f"has several scores ({listed}): choose one with --weight-column"
-            raise InputError(layout.sample.path, cause, header.line)
-        if named:
-            return named[0], f"scored by {layout.label(named[0])}"
+    if (named := named_score(layout.sample, header, SCORE_COLUMN, lambda i: i in numeric)) is not None:
+        return named, f"scored by {layout.label(named)}"
     if header.names:
         usable = [i for i in numeric if not (re.fullmatch(NOT_A_SCORE, layout.key(i)) or counts_up(layout.column(i)))]
         usable = [i for i in usable if i or layout.key(i)]  # an unnamed first column has the rows' names
@@ -154,22 +154,17 @@ def _score_column(layout: Layout, options: ReadOptions, partners: set[int]) -> t
         usable = [i for i in numeric if layout.share(i, lambda cell: cell.isdecimal() and len(cell) > 5) < 0.9]
     if usable:
         return usable[0], f"scored by {layout.label(usable[0])} (--weight-column chooses another, or none)"
-    return (
-        None,
-        "unweighted, as no column is named as a score (--weight-column chooses one)" if numeric else "unweighted",
-    )
+    if numeric:
+        return None, "unweighted, as no column is named as a score (--weight-column chooses one)"
+    return None, "unweighted"
 
 
 def _are_fractions(layout: Layout, position: int) -> bool:
     return bool(to_numbers(pd.Series(layout.values(position), dtype="str")).dropna().between(0, 1).all())
 
 
-def _human_screen(name: str, title: str, *columns: str) -> Format:
-    return Format(name, title, lambda sample: sample.header_with(*columns), partial(read, format_name=name, taxon=9606))
-
-
 FORMATS = (
-    _human_screen("bioplex", "BioPlex", "genea baitgeneid", "symbola baitsymbol", "pint pinteraction"),
-    _human_screen("huri", "HuRI", "ensemblgeneida", "inscreen1"),
+    Format("bioplex", "BioPlex", has_columns(*_BIOPLEX), partial(read, taxon=9606)),
+    Format("huri", "HuRI", has_columns("ensemblgeneida", "inscreen1"), partial(read, taxon=9606)),
     Format("edges", "edge list", recognise, read),
 )

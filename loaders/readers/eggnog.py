@@ -1,10 +1,9 @@
 """eggNOG-mapper's annotations: predicted GO terms, Pfam domains and names for a user's own sequences."""
 
-from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.annotations import listed_terms
 from kb.loaders.parsing.cells import explode, undashed
 from kb.loaders.parsing.claims import Claims
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.sets import memberships
 from kb.loaders.parsing.tally import Tally
@@ -19,22 +18,19 @@ _OPTIONAL = {
 }
 
 
-def read(sample: Sample, options: ReadOptions) -> Source:
+def read(sample: Sample, tally: Tally) -> Source:
     header = sample.need_header(*_REQUIRED.values())
-    tally = Tally(sample, options, "identifiers", "annotations", "sets")
     for batch in tally.batches(header, header.columns(**_REQUIRED, **_OPTIONAL)):
         batch = tally.identified(batch, "protein")
         # The name is an orthologue's, shared by paralogues, so it must not find or rename a protein.
-        about = undashed(batch["about"]) + (" (like " + batch["symbol"] + ")").where(
-            undashed(batch["symbol"]) != "", ""
-        )
-        about = about.str.replace(r"^ \((.*)\)$", r"\1", regex=True)
+        likeness = (" (like " + batch["symbol"] + ")").where(undashed(batch["symbol"]) != "", "")
+        about = (undashed(batch["about"]) + likeness).str.replace(r"^ \((.*)\)$", r"\1", regex=True)
         tally.add_records(batch, Claims(batch["protein"]).add("id", batch["protein"]).add("description", about).rows())
         tally.add("annotations", listed_terms(batch, batch["terms"], "IEA"))
         domains = explode(undashed(batch["pfam"]), ",").str.replace(r"_[0-9]+_[0-9]+$", "", regex=True)
         rows = memberships("", "", "domain", batch["protein"].loc[domains.index])
         tally.add("sets", rows.assign(set=domains.array, name=domains.array).drop_duplicates())
-    return tally.source("eggnog", sample.stated(r"#+ *(emapper-\S+)"))
+    return tally.source("identifiers", sample.stated(r"#+ *(emapper-\S+)"))
 
 
-FORMATS = (Format("eggnog", "eggNOG-mapper annotations", lambda sample: sample.header_with(*_REQUIRED.values()), read),)
+FORMATS = (Format("eggnog", "eggNOG-mapper annotations", has_columns(*_REQUIRED.values()), read),)
