@@ -12,7 +12,7 @@ from kb.loaders.parsing.text import MAX_LINE_BYTES, MEGABYTE, Text
 
 MAX_BYTES = 1024 * MEGABYTE
 MAX_DEPTH = 200
-_OWN_FIRST_KEY = ("node", "n0", "id")  # as kb.exchange.graphml writes it
+_OWN_FIRST_KEY = ("node", "n0", "id")  # as kb.output.exchange.graphml writes it
 _YED_LABELS = ("NodeLabel", "EdgeLabel", "Label.Text")
 
 
