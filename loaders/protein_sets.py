@@ -1,18 +1,15 @@
 """Clusters, complexes and gene sets from a file, for work without a database."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-
-import pandas as pd
 
 from kb.core.sets import ProteinSets
 from kb.core.wording import first_few
 from kb.errors import InputError
 from kb.loaders.hits import HIT_TABLES, NETWORK_FORMATS, Hits, checked_hits, network_of
-from kb.loaders.identity.keys import parse
 from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.parsing.hit_columns import is_loose, is_network
 from kb.loaders.parsing.layout import layout_of
@@ -30,13 +27,9 @@ from kb.loaders.source import Source
 _SET_TABLES = ("lists", "labels", "cyc2008", "complex-table", "predicted-complexes", "complexes")
 
 
-def read_sets(path: str | PathLike[str], options: ReadOptions = DEFAULTS, known: Collection[str] = ()) -> ProteinSets:
-    """The sets in file order: one a line, GMT, CORUM, Complex Portal, a table of memberships, or a list as one set.
-
-    With `known`, such as the proteins of a network, each member is spelled as there if the file allows:
-    in another case, or by another of the identifiers that the file gives it.
-    """
-    return sets_of(read_set_source(path, options), known)
+def read_sets(path: str | PathLike[str], options: ReadOptions = DEFAULTS) -> ProteinSets:
+    """The sets in file order: one a line, GMT, CORUM, Complex Portal, a table of memberships, or a list as one set."""
+    return sets_of(read_set_source(path, options))
 
 
 def read_set_source(path: str | PathLike[str], options: ReadOptions = DEFAULTS, known: Known | None = None) -> Source:
@@ -79,25 +72,12 @@ def format_for_sets(sample: Sample, options: ReadOptions) -> str | None:
     return "complexes" if by_line and not options.id_column else "list"
 
 
-def sets_of(source: Source, known: Collection[str] = ()) -> ProteinSets:
+def sets_of(source: Source) -> ProteinSets:
     rows = source.tables["sets"]
-    spelling = _spellings(source, known) if len(known) else {}
     members: dict[str, list[str]] = {}
     for name, protein in zip(rows["set"].tolist(), rows["protein"].tolist(), strict=True):
-        members.setdefault(name, []).append(spelling.get(protein, protein))
+        members.setdefault(name, []).append(protein)
     return ProteinSets.of(members.values(), rows.drop_duplicates("set")["name"].tolist())
-
-
-def _spellings(source: Source, known: Collection[str]) -> dict[str, str]:
-    exact, by_key = set(known), {parse(name).key: name for name in known}
-    claims = source.tables.get("identifiers", pd.DataFrame(columns=["subject", "value", "role"]))
-    claims = claims[claims["role"].isin(["id", "name"])]
-    others = claims.groupby("subject")["value"].agg(list).to_dict()
-    spelling = {}
-    for protein in set(source.tables["sets"]["protein"].tolist()) - exact:
-        keys = (parse(name).key for name in [protein, *others.get(protein, ())])
-        spelling[protein] = next((by_key[key] for key in keys if key in by_key), protein)
-    return spelling
 
 
 def reading_notes(source: Source) -> list[str]:

@@ -89,8 +89,8 @@ def cards(entries: Iterable[tuple[Markup, object]]) -> None:
 
 def notes(*lists: Iterable[str]) -> None:
     """The warnings of results, as the command line prints them."""
-    for note in dict.fromkeys(note for some in lists for note in some):
-        notice(note, link("See the runs", "runs") if "ppikb runs" in note else "", kind="warning")
+    if said := "\n".join(dict.fromkeys(note for some in lists for note in some)):
+        notice(said, link("See the runs", "runs") if "ppikb runs" in said else "", kind="warning")
 
 
 def notes_on_matches(all_notes: list[str], *proteins: Protein) -> None:

@@ -1,13 +1,11 @@
 """Predicting, judging and testing complexes from files alone, with no database."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from kb.api.complexes_files import Files
-from kb.complexes.description import describe
+from kb.complexes.description import Description, describe
 from kb.complexes.methods import method_named
 from kb.core.progress import Progress, silent
 from kb.core.selection import Selection
@@ -23,13 +21,6 @@ if TYPE_CHECKING:
     from kb.complexes.assessment.comparison import Comparison
 
 
-@dataclass(frozen=True, eq=False)
-class FileComplexes:
-    table: pd.DataFrame  # as kb.complexes.table gives, without ids; `members` are spelled as in the network
-    summary: dict[str, Any]
-    notes: list[str]
-
-
 def predict_complexes(
     files: Files,
     method: str,
@@ -37,13 +28,13 @@ def predict_complexes(
     seed: int,
     reference: File | None,
     progress: Progress = silent,
-) -> FileComplexes:
+) -> Description:
     """The network and the reference are among the `files`."""
     assert files.network is not None
     annotations, curated = files.annotations, files.reference(reference)
     sets = method_named(method)(files.network, settings, seed, progress)
     described = describe(sets, files.network, annotations, curated)
-    return FileComplexes(renamed(described.table, files.symbols), described.summary, files.notes)
+    return replace(described, table=renamed(described.table, files.symbols), notes=files.notes)
 
 
 def compare_files(

@@ -10,6 +10,8 @@ from kb.store.search import Protein
 from kb.store.store import Store
 
 _SHOWN_KINDS = ("complexes", "functions")
+_COMPLEX_KEYS = ("id", "name", "predicted", "source", "score", "status", "members")
+_SET_KEYS = ("id", "name", "kind", "source")
 ANNOTATION_COLUMNS = ["term", "name", "aspect", "negated", "evidence", "qualifiers", "datasets", "shared"]
 PARTNER_COLUMNS = ["id", "name", "score", "shared_neighbours", "sources", "physical", "methods", "publications"]
 
@@ -47,7 +49,6 @@ def report(store: Store, identifier: str | int, taxon: str | int | None, partner
         complex_run, function_run = (store.catalog().current(kind, protein.taxon or 0) for kind in _SHOWN_KINDS)
         runs = [run for run in (complex_run, function_run) if run]
         sets = store.rows("lookup.sets", id=protein.id, run=complex_run and complex_run.id)
-        complexes = [_without(row, "is_complex", "kind") for row in sets if row["is_complex"]]
         predictions = store.rows("lookup.predictions", id=protein.id, run=function_run.id) if function_run else []
         partner_count, best = best_partners(store, protein.id, partners)
         annotations = store.rows("lookup.annotations", id=protein.id)[0]["rows"]
@@ -58,8 +59,8 @@ def report(store: Store, identifier: str | int, taxon: str | int | None, partner
             annotations=[dict(zip(ANNOTATION_COLUMNS, row, strict=True)) for row in annotations],
             partner_count=partner_count,
             partners=best,
-            complexes=complexes,
-            gene_sets=[_only(row, "id", "name", "kind", "source") for row in sets if not row["is_complex"]],
+            complexes=[{key: row[key] for key in _COMPLEX_KEYS} for row in sets if row["is_complex"]],
+            gene_sets=[{key: row[key] for key in _SET_KEYS} for row in sets if not row["is_complex"]],
             predictions=predictions,
             no_prediction=None if predictions else why_none(store, protein, partner_count > 0),
             structures=[row["id"] for row in store.rows("lookup.structures", id=protein.id)] if has_structures else [],
@@ -85,11 +86,3 @@ def best_partners(store: Store, protein_id: str, limit: int | None) -> tuple[int
         for evidence in ("methods", "publications"):
             partner[evidence] = sorted({item for items in partner[evidence] for item in items})
     return len(nodes), partners
-
-
-def _only(row: dict[str, Any], *keys: str) -> dict[str, Any]:
-    return {key: row[key] for key in keys}
-
-
-def _without(row: dict[str, Any], *keys: str) -> dict[str, Any]:
-    return {key: value for key, value in row.items() if key not in keys}

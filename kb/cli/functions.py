@@ -8,7 +8,7 @@ import typer
 from kb.cli import options
 from kb.cli.groups import Group
 from kb.cli.options import option
-from kb.cli.output import note, print_json, print_table, report, say, show_notes
+from kb.cli.output import delivered, note, print_table, report, say, show_notes
 from kb.function.methods import BASELINES, DEFAULT_METHOD, METHODS
 
 if TYPE_CHECKING:
@@ -91,12 +91,7 @@ def evaluate(
     """Cross-validate function prediction: Fmax, AUPR, coverage, subset accuracy and calibration."""
     compared = [*(methods or [DEFAULT_METHOD]), *BASELINES]
     result = options.open_kb(context).functions.evaluate(compared, selection, seed, folds, shuffle, **keywords)
-    show_notes(result)
-    if output:
-        report(result.summary, output=output)
-    if as_json:
-        print_json(vars(result))
-    elif not output:
+    if not delivered(result, result.summary, as_json, output) and not output:
         print_table(result.summary)
         if len(bands := result.pooled_calibration()):
             say("\nHeld-out precision of what would be stored, by what was known of the protein and by score")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kb.cli import options
-from kb.cli.output import note, print_json, print_table, report, say, show_notes
+from kb.cli.output import delivered, note, print_json, print_table, report, say, show_notes
 from kb.core.wording import first_few
 
 if TYPE_CHECKING:
@@ -66,12 +66,7 @@ def pair(
 ) -> None:
     """Evidence, confidence with its reasons, and the shortest path for any two proteins."""
     found = options.open_kb(context).interactions.pair(a, b, taxon)
-    show_notes(found)
-    if output:
-        report(found.features, output=output)
-    if as_json:
-        print_json(found)
-    else:
+    if not delivered(found, found.features, as_json, output):
         _print_pair(found)
 
 
@@ -114,11 +109,7 @@ def evaluate_interactions(
 ) -> None:
     """How well the confidence and each feature tell held-out edges from degree-matched non-edges."""
     result = options.open_kb(context).interactions.evaluate(selection, hold_out, not no_go, seed)
-    show_notes(result)
-    if output:
-        report(result.scores, output=output)
-    if as_json:
-        print_json(result)
+    if delivered(result, result.scores, as_json, output):
         return
     say(f"{result.held_out:,} held-out edges against {result.non_edges:,} degree-matched non-edges")
     print_table(result.scores, indent="  ")

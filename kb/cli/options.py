@@ -93,7 +93,7 @@ def assignments(items: list[str]) -> dict[str, str]:
         name, equals, value = item.partition("=")
         name = name.strip().replace("-", "_")
         if not equals or not name:
-            raise KbError(f"{item!r} is not key=value; put a value with spaces in quotes, as in term='DNA repair'")
+            raise KbError(f"{item!r} is not NAME=VALUE; put a value with spaces in quotes, as in term='DNA repair'")
         if name in values:
             raise KbError(f"{name} is given twice; separate several proteins with commas")
         values[name] = value

@@ -117,3 +117,13 @@ def report(table: "pd.DataFrame", as_json: bool = False, output: Path | None = N
         print_json(table)
     elif not output:
         print_table(table, limit)
+
+
+def delivered(result: Any, table: "pd.DataFrame", as_json: bool, output: Path | None) -> bool:
+    """Show a result's notes, write its main table for `-o`, and print it whole for `--json`. True if it was printed."""
+    show_notes(result)
+    if output:
+        report(table, output=output)
+    if as_json:
+        print_json(result)
+    return as_json

@@ -1,6 +1,6 @@
 """Predicted complexes as users see them: named, scored, matched against known ones, and with their GO terms."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,7 @@ class Description:
     table: pd.DataFrame
     terms: pd.DataFrame | None  # as Enrichment.terms gives them
     summary: dict[str, Any]
+    notes: Sequence[str] = ()
 
 
 def describe(

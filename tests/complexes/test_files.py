@@ -81,15 +81,15 @@ def test_enrich_states_its_background(ppikb, files, write):
     hits = write("hits.txt", "P10000\nax1\nAX2\nAX3\nAX4\nNOPE\n")
     listed = write("seen.txt", "\n".join(read_lines(files.cliques).proteins()[:30]))
     for options, background, size in [
-        (["--network", files.net], "the network's proteins", 36),
-        (["--background", listed], "the proteins of seen.txt", 30),
-        ([], "all annotated proteins", 17),
+        (["--network", files.net], "proteins of the network", 36),
+        (["--background", listed], "given proteins", 30),
+        ([], "annotated proteins", 17),
     ]:
         done = ppikb("enrich", hits, *files.go_options, *options, "--json")
         assert [(row["name"], row["count"], row["background_size"]) for row in json.loads(done.out)] == [
             ("alpha complex", 5, size)
         ]
-        assert f"{background} ({size})" in done.err
+        assert f"the {size} {background}" in done.err
         assert "NOPE" in done.err
 
 

@@ -98,6 +98,9 @@ def test_rerun_repeats_a_stale_run_once_and_deletes_nothing(network_kb, write, p
     for command in (["complexes", "--run", "mcl-1"], ["export", "complexes"], ["lookup", "TP53"]):
         assert "The inputs of mcl-1 have changed" in ppikb(*command).err
     assert "mcl-1 is now mcl-2" in ppikb("runs", "--rerun").err
-    assert [(run.stale, run.parameters["inflation"]) for run in network_kb.runs()] == [(True, 3), (False, 3)]
+    assert [(run.state, run.parameters["inflation"]) for run in network_kb.runs()] == [
+        ("superseded", 3),
+        ("current", 3),
+    ]
     assert "superseded" in ppikb("runs").out
     assert "No run needs repeating" in ppikb("runs", "--rerun").err

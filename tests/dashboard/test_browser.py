@@ -165,7 +165,7 @@ def test_the_day(page):
     page.get_by_label("Only around").fill("SMARCA4, CHD4")
     page.get_by_label("Only around").press("Enter")
     page.get_by_role("button", name="Start", exact=True).click()
-    expect(page.locator(".kb-notice")).to_contain_text("is stored")
+    expect(page.locator(".kb-notice").first).to_contain_text("is stored")
 
     menu(page, "Hit list")
     expect(page.locator(".kb-heading")).to_contain_text("an example")

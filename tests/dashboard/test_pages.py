@@ -227,7 +227,8 @@ def test_a_read_only_dashboard_stores_nothing(site):
 def test_a_run_can_be_started_and_deleted(site):
     visitor = Visitor(site, "runs", "Start a run").run().set("selectbox", "Method", "mcl").run()
     visitor.set("number_input", "Inflation", 3.0).set("slider", "Minimum weight", 0.5).press("Start")
-    run = site.kb.complexes.run()
+    run = site.kb.complexes.runs()[0]
+    assert "Lookups and reports use cohesion" in visitor.text
     assert (run.method, run.parameters, run.selection.min_weight) == ("mcl", {"inflation": 3.0}, 0.5)
     assert f"{run.id} is stored" in visitor.text
     assert "nobody" in visitor.set("text_input", "Only around", "nobody").press("Start").problems[0]

@@ -130,7 +130,7 @@ def test_a_run_without_results_exports_as_empty(loaded):
     ("arguments", "message"),
     [
         (["--format", "gmt"], "cannot be written as gmt"),
-        (["-o", "net.pdf"], "not a format"),
+        (["-o", "net.pdf"], "extension says what to write"),
         (["--format", "xlsx"], "needs a file"),
         (["complexes", "--min-weight", "0.5"], "has its network already"),
         (["clusters"], "choose from network, complexes"),

@@ -12,7 +12,7 @@ from tests.functions.test_stored import BLANK, LONELY, WORLD, load
 
 def test_electronic_labels_are_announced_and_a_run_follows_its_inputs(kb, ppikb, tmp_path):
     load(kb, tmp_path, replace(WORLD, rows=WORLD.rows.assign(evidence="IEA")))
-    assert "electronic annotations are used" in ppikb("functions", "--method", "neighbours").out
+    assert "electronic annotations are used" in ppikb("functions", "--method", "neighbours").err
     with pytest.raises(KbError, match="too little to learn from"):
         kb.functions.predict(evidence="experimental")
     near = kb.functions.predict("neighbours", Selection(around=BLANK))
@@ -40,7 +40,7 @@ def test_structures_predict_without_a_network_and_then_join_the_ensemble(kb, tmp
     reasons = kb.functions.table(kb.functions.predict(), BLANK)["reasons"][0]
     assert any("with a similar structure" in reason for reason in reasons)
 
-    kb.drop("net")
+    kb.drop("net", *(run.id for run in kb.runs()))
     assert kb.functions.table(kb.functions.predict("structure"), BLANK)["term"][0] == WORLD.leaf[BLANK]
     assert "no structure of it" in kb.lookup(LONELY).no_prediction
     fmax = kb.functions.evaluate(["structure", "neighbours", "naive"]).summary.set_index("method")["fmax"]

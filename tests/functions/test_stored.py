@@ -92,7 +92,9 @@ def test_function_by_module_follows_its_run_of_complexes(loaded, ppikb):
     run = loaded.functions.predict("module")
     assert run.parameters["complexes"] == complexes.id
     assert "fellow members of" in loaded.functions.table(run, BLANK)["reasons"][0][0]
-    newer = loaded.complexes.predict("mcl", inflation=1.7)
+    loaded.complexes.predict("mcl", inflation=1.7)
+    assert loaded.functions.repeat(run).id == run.id  # a run with other parameters is no repeat of that one
+    newer = loaded.complexes.predict("mcl", inflation=1.6)
     assert loaded.functions.repeat(run).parameters["complexes"] == newer.id
 
 

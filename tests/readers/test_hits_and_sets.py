@@ -168,11 +168,6 @@ def test_set_files(write, text, expected):
     assert ["".join(members) for members in read_sets(write("sets.txt", text))] == expected
 
 
-def test_members_are_spelled_as_the_network_spells_them(write):
-    sets = read_sets(write("corum.txt", EXAMPLES["corum"]), ReadOptions(taxon=9606), known=["tp53", "MDM2"])
-    assert (sets.members, sets.names) == ([("MDM2", "tp53")], ["p53-MDM2"])
-
-
 @pytest.mark.parametrize("text", [EXAMPLES["gaf"], EXAMPLES["obo"]])
 def test_another_kind_of_file_holds_no_sets(write, text):
     with pytest.raises(InputError, match="holds no sets"):

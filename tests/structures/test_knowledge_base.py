@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from kb import starter
-from kb.api.structures import compare as structures_compare
+from kb.api.structures import comparison
 from kb.errors import KbError
 from kb.structure import tmscore
 from tests.structures.shapes import fold, pdb_text, relative
@@ -71,7 +71,7 @@ def test_an_interrupted_comparison_resumes(kb, models, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(structures_compare, "SAVE_EVERY", -1)
+        patch.setattr(comparison, "SAVE_EVERY", -1)
         patch.setattr(tmscore, "compare_each", interrupted)
         kb.structures.compare()
     resumed = kb.structures.compare()

@@ -1,9 +1,9 @@
 """The part of the runs page that compares runs and evaluates methods. It stores nothing."""
 
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from kb import KnowledgeBase
@@ -31,19 +31,17 @@ def _ask_complexes(site: Site) -> Work | None:
     best = [run.id for run in site.catalog.best_of_each_method("complexes").values()]
     chosen = [runs[name] for name in st.multiselect("Runs", runs, best)]  # as runs: text would be taken for a path
 
-    def work(kb: KnowledgeBase) -> tuple[pd.DataFrame, str, list[str]]:
+    def work(kb: KnowledgeBase) -> SimpleNamespace:
         comparison = kb.complexes.evaluate(chosen)
-        return comparison.scores(), comparison.reference.source if comparison.reference else "", comparison.notes
+        return SimpleNamespace(scores=comparison.scores(), reference=comparison.reference, notes=comparison.notes)
 
     return work
 
 
-def _show_complexes(found: tuple[pd.DataFrame, str, list[str]]) -> None:
-    scores, reference, notes = found
-    text.section("Scores", f"against {reference}")
-    text.notes(notes)
-    charts.bars(scores.set_index("run")[list(COMPLEX_MEASURES)].rename(columns=COMPLEX_MEASURES).T, "scores")
-    table.show(scores, "complex scores")
+def _show_complexes(found: Any) -> None:
+    text.section("Scores", f"against {found.reference.source}")
+    charts.bars(found.scores.set_index("run")[list(COMPLEX_MEASURES)].rename(columns=COMPLEX_MEASURES).T, "scores")
+    table.show(found.scores, "complex scores")
 
 
 def _ask_functions(site: Site) -> Work:
@@ -115,4 +113,4 @@ def show(site: Site) -> None:
         jobs.start(site, what, work, stores=False)
     if (found := jobs.outcome(what)) is not None:
         present(found)
-        text.notes(getattr(found, "notes", ()))
+        text.notes(found.notes)

@@ -1,6 +1,7 @@
 """The part of the runs page that starts a method."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 from markupsafe import Markup
@@ -12,16 +13,10 @@ from kb.dashboard.site import Site
 Work = Callable[[KnowledgeBase], Run]
 
 
-def _complexes(site: Site) -> Work:
-    method, values = choices.method(site.kb.complexes.methods, "complex_method")
+def _by_method(area: str, site: Site) -> Work:
+    method, values = choices.method(getattr(site.kb, area).methods, f"{area}_method")
     selection = choices.selection(site, "start")
-    return lambda kb: kb.complexes.predict(method, selection, **values)
-
-
-def _functions(site: Site) -> Work:
-    method, values = choices.method(site.kb.functions.methods, "function_method")
-    selection = choices.selection(site, "start")
-    return lambda kb: kb.functions.predict(method, selection, **values)
+    return lambda kb: getattr(kb, area).predict(method, selection, **values)
 
 
 def _interactions(site: Site) -> Work:
@@ -52,8 +47,8 @@ def _classes(site: Site) -> Work:
 
 
 TASKS: dict[str, tuple[str, Callable[[Site], Work]]] = {
-    "complexes": ("Complexes", _complexes),
-    "functions": ("Functions", _functions),
+    "complexes": ("Complexes", partial(_by_method, "complexes")),
+    "functions": ("Functions", partial(_by_method, "functions")),
     "interactions": ("Confidences", _interactions),
     "centrality": ("Centrality", _centrality),
     "similarity": ("Structure similarity", _similarity),

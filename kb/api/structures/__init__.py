@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from kb.api.area import PredictingArea, Taxon, noted
-from kb.api.structures.compare import KIND, ChainComparison, compare
+from kb.api.structures.comparison import KIND, ChainComparison, compare
 from kb.core.annotations import Annotations
 from kb.core.aspects import parse_aspect
 from kb.core.organisms import organism_label

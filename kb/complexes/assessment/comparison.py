@@ -112,10 +112,10 @@ class Comparison:
             raise KbError("name the essential proteins with --essential, as a file or a loaded list")
         return modules.essential_curves(self._network_of(self.predictions[0]), self.essential_proteins)
 
-    def beside_function(self, rank: int, prediction: int = 0) -> tuple[str, pd.DataFrame, pd.DataFrame]:
+    def beside_function(self, rank: int) -> tuple[str, pd.DataFrame, pd.DataFrame]:
         """Its Figure 5: a module's main function, the proteins of both (id, name, in_module, has_function), and the
         edges among them (a, b, weight)."""
-        chosen = self.predictions[prediction]
+        chosen = self.predictions[0]
         if not 1 <= rank <= len(chosen.sets):
             raise KbError(f"{chosen.label} has no complex of rank {rank}")
         network, module = self._network_of(chosen), chosen.sets.take([rank - 1])
