@@ -6,7 +6,7 @@ import os
 import socket
 import sys
 
-from kb.errors import KbError
+from kb import KbError
 
 DEFAULT_PORT = 8501
 

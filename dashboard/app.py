@@ -6,9 +6,9 @@ from importlib import import_module
 
 import streamlit as st
 
+from kb import KbError
 from kb.dashboard.parts import assets, search_box, text
 from kb.dashboard.site import Site
-from kb.errors import KbError
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 from kb import Catalog, KnowledgeBase
 
@@ -16,7 +16,7 @@ class Site:
     def __init__(self, kb: KnowledgeBase, read_only: bool) -> None:
         self.kb, self.read_only = kb, read_only
         self.revision = ""
-        self._read = lru_cache(REMEMBERED_READS)(_read)
+        self._read = lru_cache(REMEMBERED_READS)(lambda revision, read, *args, **kwargs: read(*args, **kwargs))
 
     def refresh(self) -> None:
         """Once a page view: notice changes, whoever made them."""
@@ -31,7 +31,3 @@ class Site:
     @property
     def catalog(self) -> Catalog:
         return self.recall(self.kb.catalog)
-
-
-def _read(revision: str, read: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    return read(*args, **kwargs)

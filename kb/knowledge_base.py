@@ -14,8 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 import pandas as pd
 
 from kb import api
-from kb.core.progress import Progress, silent
-from kb.core.selection import Selection
+from kb.core import Progress, Selection, silent
 from kb.errors import KbError
 from kb.graph.catalog import Catalog
 from kb.graph.entries import Dataset, Run
@@ -126,7 +125,7 @@ class KnowledgeBase:
 
     def alias_matches(self, dataset: str) -> pd.DataFrame:
         """The dataset's identifiers that are only an alias of the protein that they were taken as."""
-        return api.datasets.alias_matches(self.store, dataset)
+        return self.store.consistent(lambda: api.datasets.alias_matches(self.store, dataset))
 
     def runs(self, kind: str | None = None) -> list[Run]:
         """Oldest first; each has its `state` and `notes`."""

@@ -12,11 +12,8 @@ from pandas.api.types import is_integer_dtype, is_numeric_dtype
 
 from kb.errors import InputError
 from kb.loaders.options import DEFAULTS, ReadOptions
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing import Format, Known, Sample, Tally, Text
 from kb.loaders.parsing.hits import Hits, hits_of
-from kb.loaders.parsing.sample import Known, Sample
-from kb.loaders.parsing.tally import Tally
-from kb.loaders.parsing.text import Text
 from kb.loaders.read import detect
 
 Given: TypeAlias = Iterable[str | int] | Mapping[str, float] | pd.DataFrame

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from kb.core.organisms import parse_organism
+from kb.core import parse_organism
 from kb.errors import InputError, KbError
 
 

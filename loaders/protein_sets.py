@@ -6,18 +6,14 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from kb.core import first_few
 from kb.core.sets import ProteinSets
-from kb.core.wording import first_few
 from kb.errors import InputError
 from kb.loaders.hits import HIT_TABLES, NETWORK_FORMATS, Hits, checked_hits, network_of
 from kb.loaders.options import DEFAULTS, ReadOptions
+from kb.loaders.parsing import Known, Sample, Tally, Text, file_stem, layout_of
 from kb.loaders.parsing.hit_columns import is_loose, is_network
-from kb.loaders.parsing.layout import layout_of
 from kb.loaders.parsing.protein_columns import could_be_lists
-from kb.loaders.parsing.sample import Known, Sample
-from kb.loaders.parsing.sets import file_stem
-from kb.loaders.parsing.tally import Tally
-from kb.loaders.parsing.text import Text
 from kb.loaders.parsing.values import is_ordinary_word
 from kb.loaders.parsing.vocabulary import MEASURED
 from kb.loaders.read import detect, read_sample

@@ -12,9 +12,7 @@ from typing import TYPE_CHECKING
 from kb.errors import InputError, KbError
 from kb.loaders.identity.mentions import PROTEIN_COLUMNS
 from kb.loaders.options import DEFAULTS, ReadOptions
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Known, Sample
-from kb.loaders.parsing.text import Text
+from kb.loaders.parsing import Format, Known, Sample, Text
 from kb.loaders.readers.structures.files import read_folder
 from kb.loaders.source import Source
 

@@ -10,8 +10,7 @@ from pathlib import Path
 
 import typer
 
-from kb.cli.help import TASKS
-from kb.cli.main import application
+from kb.cli.main import TASKS, application
 
 ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
@@ -52,7 +51,7 @@ def test_what_is_imported_is_declared_and_nothing_else():
 
 def test_the_help_is_in_words_and_grouped_by_task(ppikb):
     root = typer.main.get_command(application())
-    assert sorted(root.commands) == sorted(name for names in TASKS.values() for name in names)
+    assert {command.rich_help_panel for command in root.commands.values()} == set(TASKS)
     assert all(task in ppikb("--help").out for task in TASKS)
     below = [[name, inner] for name, command in root.commands.items() for inner in getattr(command, "commands", ())]
     for words in ([], *([name] for name in root.commands), *below):

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from kb.core.organisms import organism_label
-from kb.core.selection import Selection
+from kb import Selection
+from kb.core import organism_label
 from kb.dashboard.parts.text import words
 from kb.dashboard.site import Site
 

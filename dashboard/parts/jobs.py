@@ -7,10 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from kb import KnowledgeBase
+from kb import KbError, KnowledgeBase
 from kb.dashboard.parts import text
 from kb.dashboard.site import Site
-from kb.errors import KbError
 
 POLL_SECONDS = 0.5
 _ONE_AT_A_TIME = Lock()  # each method already uses every core

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from kb import KbError
 from kb.dashboard.parts import assets, text
 from kb.dashboard.site import Site
-from kb.errors import KbError
 
 SUGGESTED = {"protein": 5, "complex": 3, "term": 3}
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import streamlit as st
 
-from kb.errors import KbError
+from kb import KbError
 
 _NAME_BYTES = 200
 

@@ -4,7 +4,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from kb.api.complexes.stored import ComplexReport
-from kb.core.wording import counted
+from kb.core import counted
 from kb.dashboard.parts import charts, network, table, text
 from kb.dashboard.parts.network import Key
 from kb.dashboard.parts.table import Column

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from kb.core.wording import counted
+from kb.core import counted
 from kb.dashboard.parts import charts, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site

@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from kb import Limits, Query
+from kb import KbError, Limits, Query
 from kb.dashboard.parts import table, text
 from kb.dashboard.site import Site
-from kb.errors import KbError
 
 LIMITS = Limits()
 FIRST_QUERY = """MATCH (p:Protein)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from kb import FoldingResult, KnowledgeBase, TrajectoryOptions
 from kb.api.folding.files import contact_picture, timeline_picture
-from kb.core.wording import counted
+from kb.core import counted
 from kb.dashboard.parts import jobs, table, text, uploads
 from kb.dashboard.parts.uploads import Upload
 from kb.dashboard.site import Site

@@ -6,12 +6,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from kb import Analysis, ReadOptions, parse_hits
-from kb.core.selection import Selection
+from kb import Analysis, KbError, ReadOptions, Selection, parse_hits
 from kb.dashboard.parts import findings, text, uploads
 from kb.dashboard.parts.uploads import Upload
 from kb.dashboard.site import Site
-from kb.errors import KbError
 
 FIXES_AT_ONCE = 4
 TO_FIX = ["unmatched", "ambiguous", "other organism"]

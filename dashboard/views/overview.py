@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from kb import Dataset, KnowledgeBase
-from kb.core.organisms import organism_label
+from kb.core import organism_label
 from kb.dashboard.parts import jobs, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site

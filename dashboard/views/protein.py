@@ -5,15 +5,14 @@ from urllib.parse import quote
 import pandas as pd
 import streamlit as st
 
+from kb import NotFoundError
 from kb.api.browse.network import MOST_PARTNERS
 from kb.api.lookup import ProteinReport
-from kb.core.organisms import organism_label
-from kb.core.wording import counted
+from kb.core import counted, organism_label
 from kb.dashboard.parts import network, table, text
 from kb.dashboard.parts.network import Key
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
-from kb.errors import NotFoundError
 
 PARTNER_COLUMNS = {
     "name": Column("Partner", page="protein", ids="id"),

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from kb.core.organisms import organism_label
+from kb.core import organism_label
 from kb.dashboard.parts import assets, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site

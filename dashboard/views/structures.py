@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from kb.core.organisms import organism_label
-from kb.core.wording import counted
+from kb.core import counted, organism_label
 from kb.dashboard.parts import chains, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site

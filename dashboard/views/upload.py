@@ -6,7 +6,7 @@ import streamlit as st
 
 from kb import KnowledgeBase, formats
 from kb.api.datasets import LoadReport
-from kb.core.organisms import organism_label
+from kb.core import organism_label
 from kb.dashboard.parts import jobs, table, text, uploads
 from kb.dashboard.parts.uploads import Upload
 from kb.dashboard.site import Site

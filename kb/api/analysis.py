@@ -11,11 +11,9 @@ import pandas as pd
 
 from kb.api.hit_list import Asked, HitList
 from kb.api.identify import identify
+from kb.core import Selection, first_few, organism_label
 from kb.core.network import Network
-from kb.core.organisms import organism_label
-from kb.core.selection import Selection
 from kb.core.sets import ProteinSets, renamed
-from kb.core.wording import first_few
 from kb.enrichment import Enricher
 from kb.enrichment.background import untested_notes
 from kb.errors import KbError

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from kb.core.selection import Selection, parse_taxon
+from kb.core import Selection, parse_taxon
 from kb.errors import KbError
 from kb.graph.entries import Run
 from kb.store.store import Store

@@ -8,7 +8,7 @@ from typing import Any
 
 from kb import starter
 from kb.api.datasets import LoadReport, Request, load
-from kb.core.organisms import parse_organism
+from kb.core import parse_organism
 from kb.download.transfer import DownloadError
 from kb.errors import InputError, KbError
 from kb.graph.entries import Dataset

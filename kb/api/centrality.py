@@ -6,7 +6,7 @@ import pandas as pd
 
 from kb.api.area import PredictingArea, Taxon, noted
 from kb.centrality import betweenness, sample_size
-from kb.core.selection import Selection
+from kb.core import Selection
 from kb.errors import KbError
 from kb.graph.entries import Run
 from kb.graph.layers import Edges

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from kb.complexes.matching import Reference, go_complexes
+from kb.core import Selection
 from kb.core.annotations import Annotations
 from kb.core.network import Network
 from kb.core.ontology import Ontology
-from kb.core.selection import Selection
 from kb.core.sets import ProteinSets
 from kb.errors import InputError, KbError
 from kb.loaders.identity.keys import parse

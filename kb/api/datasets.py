@@ -9,8 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from kb.core.organisms import organism_label
-from kb.core.wording import first_few
+from kb.core import first_few, organism_label
 from kb.errors import InputError, KbError, NotFoundError
 from kb.graph.catalog import Catalog
 from kb.graph.datasets import REASONS
@@ -148,12 +147,8 @@ def skipped_rows(store: Store, name: str) -> pd.DataFrame:
 
 def alias_matches(store: Store, name: str) -> pd.DataFrame:
     """The identifiers that found their protein only through an alias: written, id, name and description."""
-
-    def read() -> pd.DataFrame:
-        rows = store.table(store.catalog().dataset(name).name, BY_ALIAS).rename(columns={"protein": "id"})
-        return rows.join(pull.proteins(store, rows["id"])[["name", "description"]], on="id")
-
-    return store.consistent(read)
+    rows = store.table(store.catalog().dataset(name).name, BY_ALIAS).rename(columns={"protein": "id"})
+    return rows.join(pull.proteins(store, rows["id"])[["name", "description"]], on="id")
 
 
 def _left_out(store: Store, name: str) -> pd.DataFrame:

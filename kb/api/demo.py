@@ -7,7 +7,7 @@ import pandas as pd
 from kb import starter
 from kb.api.complexes import Complexes
 from kb.api.datasets import Request, load
-from kb.core.selection import Selection
+from kb.core import Selection
 from kb.graph.entries import Dataset, Run
 from kb.loaders.options import ReadOptions
 from kb.store.store import Store

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kb.api.given_sets import identified, named_run
 from kb.api.hit_list import Asked, HitList, background_of
-from kb.core.selection import Selection
+from kb.core import Selection
 from kb.core.sets import ProteinSets
 from kb.enrichment.background import Background
 from kb.enrichment.report import EnrichmentReport, report

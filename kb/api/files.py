@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 from kb.api.complexes_files import Files
 from kb.complexes.description import Description, describe
 from kb.complexes.methods import method_named
-from kb.core.progress import Progress, silent
-from kb.core.selection import Selection
+from kb.core import Progress, Selection, silent
 from kb.core.sets import renamed
 from kb.enrichment.background import NAMED, choose_background
 from kb.enrichment.report import EnrichmentReport, report

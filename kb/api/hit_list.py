@@ -9,10 +9,9 @@ import pandas as pd
 
 from kb.api.given_sets import identified
 from kb.api.identify import identify, remarks_on, remarks_on_matches, with_notes
+from kb.core import Selection, first_few
 from kb.core.network import Network
-from kb.core.selection import Selection
 from kb.core.sets import ProteinSets
-from kb.core.wording import first_few
 from kb.enrichment.background import NAMED, Background, choose_background
 from kb.errors import KbError
 from kb.loaders.hits import Hits, read_hits

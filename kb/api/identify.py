@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from kb.api.area import noted
-from kb.core.organisms import HUMAN
-from kb.core.selection import parse_taxon
-from kb.core.wording import first_few, sentence
+from kb.core import HUMAN, first_few, parse_taxon, sentence
 from kb.loaders.identity.keys import written_as_rodent
 from kb.store import search
 from kb.store.search import Protein

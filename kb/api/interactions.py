@@ -1,27 +1,27 @@
 """Confidence in interactions: of all known pairs, of the best new ones, and of any one pair with its reasons."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from kb.api.area import PredictingArea, Taxon, noted
+from kb.core import ALL_ORGANISMS, Selection, parse_taxon
 from kb.core.columns import mapped
-from kb.core.selection import ALL_ORGANISMS, Selection, parse_taxon
 from kb.errors import KbError
 from kb.graph.catalog import OF_STRUCTURES
 from kb.graph.entries import Run
 from kb.graph.layers import Edges
 from kb.graph.runs import Result
 from kb.interactions import explanation
+from kb.interactions.evaluation import InteractionEvaluation, evaluate
 from kb.interactions.features import LABELS, PairEvidence, PairFeatures
 from kb.interactions.model import Model
+from kb.interactions.scoring import score_network
+from kb.interactions.training import train
 from kb.store import pull, search
 from kb.store.search import Protein
 from kb.store.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from kb.interactions.evaluation import InteractionEvaluation
 
 METHOD = "confidence"
 _USES = ("interactions", "domain", *OF_STRUCTURES)
@@ -57,7 +57,6 @@ class Interactions(PredictingArea):
         self, selection: Selection | None = None, candidates: int | None = None, go: bool = True, seed: int = 0
     ) -> Run:
         """Store a confidence for each selected interaction, and the best `candidates` pairs that no dataset reports."""
-        from kb.interactions.scoring import score_network
         from kb.store import runs
 
         snapshot = self._snapshot(selection)
@@ -96,10 +95,8 @@ class Interactions(PredictingArea):
 
     def evaluate(
         self, selection: Selection | None = None, share: float = 0.1, go: bool = True, seed: int = 0
-    ) -> "InteractionEvaluation":
+    ) -> InteractionEvaluation:
         """Hold out a share of the edges, and measure how well they are told from degree-matched non-edges."""
-        from kb.interactions.evaluation import evaluate
-
         snapshot = self._snapshot(selection)
         return replace(evaluate(self._features(snapshot, go), share, seed, self.store.progress), notes=snapshot.notes)
 
@@ -193,8 +190,6 @@ class Interactions(PredictingArea):
         features = self._features(snapshot, go=True)
 
         def fit() -> Model | str:
-            from kb.interactions.training import train
-
             try:
                 return train(features)
             except KbError as error:

@@ -1,6 +1,6 @@
 """What the knowledge base holds on a protein."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from kb.api.no_prediction import why_none
@@ -37,7 +37,7 @@ class ProteinReport(Protein):
         return f"<ProteinReport {self.name}: {counts}>"
 
     def to_dict(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return dict(vars(self))
 
 
 def report(store: Store, identifier: str | int, taxon: str | int | None, partners: int | None) -> ProteinReport:

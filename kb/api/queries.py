@@ -8,8 +8,7 @@ import pandas as pd
 
 from kb.api.area import noted
 from kb.api.identify import identify, remarks_on_matches
-from kb.core.aspects import parse_aspect
-from kb.core.selection import ALL_ORGANISMS, parse_taxon
+from kb.core import ALL_ORGANISMS, parse_aspect, parse_taxon
 from kb.cypher import library as query_library
 from kb.cypher.library import Query, QueryParameter
 from kb.errors import KbError, NotFoundError

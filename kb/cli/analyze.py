@@ -7,13 +7,10 @@ import typer
 
 from kb.cli import options
 from kb.cli.output import note, print_json, print_table, say, show_notes
-from kb.core.wording import first_few
+from kb.core import first_few
 from kb.output.files import format_of
 
-commands = typer.Typer()
 
-
-@commands.command()
 def analyze(
     context: typer.Context,
     *,

@@ -10,15 +10,12 @@ from kb.cli.output import print_json, say
 if TYPE_CHECKING:
     from kb.api.build import BuildReport
 
-commands = typer.Typer()
-
 Skip = Annotated[
     list[str] | None,
     typer.Option(help="Leave out a source: uniprot, string, biogrid, go, complexportal or sifts; repeatable."),
 ]
 
 
-@commands.command()
 def build(
     context: typer.Context,
     organism: Annotated[str, typer.Argument(help="yeast, human, mouse, another common name, or an NCBI taxon.")],
@@ -31,7 +28,6 @@ def build(
     _print_report(options.open_kb(context).build.organism(organism, skip or (), replace, force), as_json)
 
 
-@commands.command()
 def update(
     context: typer.Context, skip: Skip = None, force: options.Force = False, as_json: options.Json = False
 ) -> None:

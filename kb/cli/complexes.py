@@ -5,20 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kb import KbError, ReadOptions, Selection
 from kb.cli import options
 from kb.cli.output import note, print_json, print_table, report, say, show_notes, show_progress
 from kb.complexes.methods import DEFAULT_METHOD, METHODS, method_named
-from kb.core.selection import Selection
-from kb.core.wording import counted, first_few
-from kb.errors import KbError
+from kb.core import counted, first_few
 from kb.output.files import make_folder, save, write_bytes
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from kb import Comparison
-
-commands, evaluations = typer.Typer(), typer.Typer()
 
 SHOWN, MEMBERS_SHOWN = 20, 8
 _FILES = "With no database"
@@ -34,7 +31,6 @@ Go = Annotated[
 NetworkFile = Annotated[Path | None, typer.Option("--network", help="The network's file.", rich_help_panel=_FILES)]
 
 
-@commands.command()
 def complexes(
     context: typer.Context,
     *,
@@ -76,7 +72,6 @@ def complexes(
         show_notes(made)
     else:
         _refuse_database_options(selection, run=run)
-        from kb import ReadOptions
         from kb.api.files import Files, predict_complexes
 
         read = ReadOptions(taxon=selection.taxon, **reading)
@@ -129,7 +124,6 @@ def _brief(table: "pd.DataFrame") -> "pd.DataFrame":
     return table.assign(**{name: table[name].map(cut) for name in table if table[name].dtype.kind == "O"})
 
 
-@commands.command()
 def enrich(
     context: typer.Context,
     *,
@@ -147,8 +141,6 @@ def enrich(
     output: options.Output = None,
 ) -> None:
     """Find the GO terms that sets of proteins are enriched for."""
-    from kb import ReadOptions
-
     if go:
         from kb.api.files import enrich_files
 
@@ -173,7 +165,6 @@ def enrich(
         print_table(_brief(found.terms[columns]), None if every else 3 * SHOWN)
 
 
-@evaluations.command("complexes")
 def evaluate(
     context: typer.Context,
     *,
@@ -200,7 +191,6 @@ def evaluate(
     output: options.Output = None,
 ) -> None:
     """Score predicted complexes against curated ones, side by side."""
-    from kb import ReadOptions
     from kb.api.files import Files, compare_files
 
     wanted, others = predictions or [], [reference, categories, essential]

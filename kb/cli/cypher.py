@@ -8,10 +8,7 @@ import typer
 from kb.cli import options
 from kb.cli.output import note, print_json, report
 
-commands = typer.Typer()
 
-
-@commands.command()
 def cypher(
     context: typer.Context,
     query: Annotated[str, typer.Argument(help="A Cypher query, or - to read it from standard input.")],

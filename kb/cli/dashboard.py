@@ -8,10 +8,7 @@ import typer
 from kb.cli import options
 from kb.cli.output import note, say
 
-commands = typer.Typer()
 
-
-@commands.command()
 def dashboard(
     context: typer.Context,
     port: Annotated[

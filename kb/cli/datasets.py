@@ -7,18 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kb import KbError, Selection
 from kb.cli import options
 from kb.cli.output import note, print_json, report, say, show_notes
-from kb.errors import KbError
 
 if TYPE_CHECKING:
     from kb import KnowledgeBase
     from kb.api.datasets import LoadReport
 
-commands = typer.Typer()
 
-
-@commands.command()
 def load(
     context: typer.Context,
     *,
@@ -40,13 +37,10 @@ def load(
         return
     reports = kb.load(*files, name=name, replace=replace, force=force, taxon=taxon, **reading)
     _print_load_reports(reports, as_json)
-    for text in (text for loaded in reports for text in loaded.stale):
-        note(text)
+    note(*(text for loaded in reports for text in loaded.stale))
 
 
 def _load_as_run(kb: "KnowledgeBase", files: list[Path], name: str, taxon: str | None, as_json: bool) -> None:
-    from kb.core.selection import Selection
-
     if len(files) > 1:
         raise KbError("--as-run takes one file of clusters")
     run = kb.complexes.import_run(files[0], name, Selection(taxon=taxon))
@@ -60,8 +54,7 @@ def _load_as_run(kb: "KnowledgeBase", files: list[Path], name: str, taxon: str |
 def _print_load_reports(reports: Sequence["LoadReport"], as_json: bool = False) -> None:
     if as_json:
         print_json([loaded.dataset.describe() | {"outcome": loaded.outcome} for loaded in reports])
-        for cost in (cost for loaded in reports for cost in loaded.costs):
-            note(cost)
+        note(*(cost for loaded in reports for cost in loaded.costs))
         return
     for loaded in reports:
         say(loaded)
@@ -72,7 +65,6 @@ def _print_load_reports(reports: Sequence["LoadReport"], as_json: bool = False) 
             say(f"  To list the aliases: {listing} --aliases. To change one, load with --replace --correct NAME=ID")
 
 
-@commands.command()
 def datasets(
     context: typer.Context,
     name: Annotated[str | None, typer.Argument(help="Show this dataset in full.")] = None,
@@ -107,7 +99,6 @@ def datasets(
         say("Nothing is loaded. Try `ppikb demo`, `ppikb build yeast` or `ppikb load FILE`.")
 
 
-@commands.command()
 def runs(
     context: typer.Context,
     rerun: Annotated[bool, typer.Option("--rerun", help="Repeat the runs whose inputs have changed.")] = False,
@@ -140,11 +131,9 @@ def _summary_text(summary: dict[str, object]) -> str:
     return ", ".join(counts[:4])
 
 
-@commands.command()
 def drop(context: typer.Context, names: Annotated[list[str], typer.Argument(help="Datasets or runs.")]) -> None:
     """Undo a load, or delete a run."""
     kb = options.open_kb(context)
     for entry in kb.drop(*names):
         say(f"Dropped the {entry.owner_property} {entry.name}")
-    for text in kb.catalog().stale_notes:
-        note(text)
+    note(*kb.catalog().stale_notes)

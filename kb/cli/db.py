@@ -13,10 +13,7 @@ from kb.cli.output import print_json, say
 if TYPE_CHECKING:
     from kb import KnowledgeBase
 
-commands = typer.Typer()
 
-
-@commands.command()
 def start(context: typer.Context, as_json: options.Json = False) -> None:
     """Start the server, installing it if need be. Any command that needs it does this too."""
     kb = options.open_kb(context)
@@ -24,13 +21,11 @@ def start(context: typer.Context, as_json: options.Json = False) -> None:
     _print_status(kb, as_json)
 
 
-@commands.command()
 def stop(context: typer.Context) -> None:
     """Stop the server. The data stays."""
     say("Neo4j is stopped." if options.open_kb(context).server.stop() else "Neo4j was not running.")
 
 
-@commands.command()
 def status(context: typer.Context, as_json: options.Json = False) -> None:
     """Say whether the server runs, and how to connect another client."""
     kb = options.open_kb(context)
@@ -40,7 +35,6 @@ def status(context: typer.Context, as_json: options.Json = False) -> None:
         _print_status(kb, as_json)
 
 
-@commands.command()
 def backup(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="The file to write, such as kb.dump.")],
@@ -53,7 +47,6 @@ def backup(
     say(f"Wrote {written} ({written.stat().st_size / 1e6:.1f} MB).")
 
 
-@commands.command()
 def restore(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A file from `ppikb db backup`.")],
@@ -67,7 +60,6 @@ def restore(
     say(f"Restored {file}. Datasets: {len(kb.datasets())}, runs: {len(kb.runs())}.")
 
 
-@commands.command()
 def salvage(context: typer.Context) -> None:
     """Start a server whose log is damaged, and give up the changes from the damage on."""
     kb = options.open_kb(context)

@@ -1,19 +1,19 @@
 """`demo`: from nothing to a dashboard."""
 
 import shlex
+import shutil
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kb.cli import options
+from kb.cli.dashboard import dashboard as open_dashboard
 from kb.cli.output import print_json, print_table, say
-from kb.core.wording import first_few
+from kb.core import first_few
 
 if TYPE_CHECKING:
     from kb.api.demo import DemoReport
-
-commands = typer.Typer()
 
 SHOWN, MEMBERS_SHOWN = 10, 5
 CONTENTS = {
@@ -32,7 +32,6 @@ NEXT_STEPS = {
 }
 
 
-@commands.command()
 def demo(
     context: typer.Context,
     dashboard: Annotated[bool, typer.Option(help="Open the dashboard afterwards.")] = True,
@@ -49,7 +48,7 @@ def demo(
     _print_next_steps(context, NEXT_STEPS if opening else {"dashboard": "browse it all"} | NEXT_STEPS)
     if opening:
         say()
-        _run_command(context, "dashboard")
+        open_dashboard(context)
 
 
 def _print_findings(report: "DemoReport") -> None:
@@ -69,8 +68,6 @@ def _print_findings(report: "DemoReport") -> None:
 
 
 def _print_next_steps(context: typer.Context, steps: dict[str, str]) -> None:
-    import shutil
-
     # After `make demo` the command is in .venv, which is not on the PATH.
     program = "ppikb" if shutil.which("ppikb") or not sys.argv[0].endswith("ppikb") else shlex.quote(sys.argv[0])
     if home := context.find_root().params.get("home"):
@@ -79,11 +76,3 @@ def _print_next_steps(context: typer.Context, steps: dict[str, str]) -> None:
     say("Try next:")
     for arguments, purpose in steps.items():
         say(f"  {program} {arguments:<{max(map(len, steps))}}  # {purpose}")
-
-
-def _run_command(context: typer.Context, name: str) -> None:
-    """Run another command with its defaults and the same global options."""
-    root: Any = context.find_root()
-    command = root.command.get_command(root, name)
-    with command.make_context(name, [], parent=root) as inner:
-        command.invoke(inner)

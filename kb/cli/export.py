@@ -6,15 +6,11 @@ from typing import Annotated
 
 import typer
 
+from kb import KbError, Selection
 from kb.cli import options
 from kb.cli.output import note, say, show_notes
-from kb.core.selection import Selection
-from kb.errors import KbError
-
-commands = typer.Typer()
 
 
-@commands.command()
 def export(
     context: typer.Context,
     *,

@@ -5,16 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kb import KbError
 from kb.cli import options
 from kb.cli.groups import Group
 from kb.cli.options import option
 from kb.cli.output import note, print_json, print_table, say, show_notes
-from kb.errors import KbError
 
 if TYPE_CHECKING:
     from kb.api.folding import FoldingAnalysis
-
-commands = typer.Typer()
 
 _FILES, _METHOD, _STORE = "Reading the files", "The method", "Storing"
 _READING = Group(
@@ -48,7 +46,6 @@ _STORING = Group(
 )
 
 
-@commands.command()
 def folding(
     context: typer.Context,
     *,

@@ -14,9 +14,6 @@ from kb.function.methods import BASELINES, DEFAULT_METHOD, METHODS
 if TYPE_CHECKING:
     from kb import Run
 
-commands = typer.Typer()
-evaluations = typer.Typer()
-
 SHOWN = 20
 _LABELS, _PARAMETERS = "Choosing the labels and the evidence", "Parameters of single methods"
 _KEYWORDS = Group(
@@ -45,7 +42,6 @@ _KEYWORDS = Group(
 Keywords = Annotated[dict[str, Any], _KEYWORDS]
 
 
-@commands.command()
 def functions(
     context: typer.Context,
     *,
@@ -73,7 +69,6 @@ def functions(
         print_table(brief, SHOWN)
 
 
-@evaluations.command("functions")
 def evaluate(
     context: typer.Context,
     *,

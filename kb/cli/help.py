@@ -1,19 +1,9 @@
-"""Help that groups the commands by task, and names values in words."""
+"""Help that names values in words."""
 
 from typing import Any
 
 from typer.core import TyperCommand, TyperGroup
 
-TASKS = {
-    "Start": ("demo", "dashboard"),
-    "Load data": ("build", "update", "load", "datasets", "drop"),
-    "Look up": ("lookup", "pair", "query", "cypher"),
-    "Analyse an experiment": ("analyze", "enrich"),
-    "Predict from the network": ("complexes", "functions", "score-interactions", "centrality"),
-    "Work with structures": ("similarity", "structure-classes", "folding"),
-    "Manage results and the server": ("runs", "export", "evaluate", "db"),
-}
-_TASK_OF = {command: task for task, commands in TASKS.items() for command in commands}
 _VALUES = {"bool": "", "path": "PATH", "int": "N", "float": "NUMBER"}
 
 
@@ -24,13 +14,8 @@ class PlainCommand(TyperCommand):
 
 
 class PlainGroup(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return super().list_commands(ctx) if ctx.parent else list(_TASK_OF)
-
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _name_values(self, ctx)
-        for name, task in () if ctx.parent else _TASK_OF.items():
-            vars(self.commands[name])["rich_help_panel"] = task
         super().format_help(ctx, formatter)
 
 

@@ -6,19 +6,15 @@ import typer
 
 from kb.cli import options
 from kb.cli.output import delivered, note, print_json, print_table, report, say, show_notes
-from kb.core.wording import first_few
+from kb.core import first_few
 
 if TYPE_CHECKING:
     from kb.api.interactions import PairReport
-
-commands = typer.Typer()
-evaluations = typer.Typer()
 
 NoGo = Annotated[bool, typer.Option("--no-go", help="Leave GO out, so that results can be judged against it.")]
 _SHOWN = 10
 
 
-@commands.command("score-interactions")
 def score_interactions(
     context: typer.Context,
     *,
@@ -55,7 +51,6 @@ def score_interactions(
     note("`ppikb pair A B` explains a pair; `ppikb complexes --weights confidence` clusters by these confidences.")
 
 
-@commands.command()
 def pair(
     context: typer.Context,
     a: Annotated[str, typer.Argument(help="A protein, by any identifier.")],
@@ -96,8 +91,7 @@ def _print_pair(found: "PairReport") -> None:
             say(f"{title} ({len(table):,}): {first_few(table['name'].fillna('unnamed'), _SHOWN)}")
 
 
-@evaluations.command("interactions")
-def evaluate_interactions(
+def evaluate(
     context: typer.Context,
     *,
     hold_out: Annotated[float, typer.Option(help="The share of edges to remove and look for.")] = 0.1,

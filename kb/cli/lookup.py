@@ -5,24 +5,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kb import InputError, KbError, NotFoundError
 from kb.cli import options
 from kb.cli.output import note, print_json, print_table, report, say, show_notes
-from kb.core.organisms import organism_label
-from kb.core.wording import first_few
-from kb.errors import InputError, KbError, NotFoundError
+from kb.core import first_few, organism_label
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from kb.api.lookup import ProteinReport
 
-commands = typer.Typer()
-
 SHOWN = 25
 _FILE_SUFFIXES = (".txt", ".tsv", ".csv", ".xlsx", ".gz")
 
 
-@commands.command()
 def lookup(
     context: typer.Context,
     *,
@@ -56,8 +52,7 @@ def lookup(
     for position, protein in enumerate(() if as_json else reports):
         say(f"\n{_heading(protein)}" if position else _heading(protein))
         _print_sections(protein, None if everything else SHOWN)
-    for text in dict.fromkeys(text for protein in reports for text in protein.notes):
-        note(text)
+    note(*dict.fromkeys(text for protein in reports for text in protein.notes))
     if missing:
         raise NotFoundError("\n".join(missing))
 

@@ -2,33 +2,51 @@
 
 import os
 import sys
-from importlib import import_module
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kb.cli import db
+from kb import KbError, ServerError
+from kb.cli import (
+    analyze,
+    build,
+    complexes,
+    cypher,
+    dashboard,
+    datasets,
+    db,
+    demo,
+    export,
+    folding,
+    functions,
+    interactions,
+    lookup,
+    queries,
+    structures,
+)
 from kb.cli.groups import expanded
 from kb.cli.help import PlainCommand, PlainGroup
 from kb.cli.options import check_outputs
 from kb.cli.output import note
-from kb.errors import KbError, ServerError
 from kb.version import __version__
 
-# Modules of kb.cli. Each has `commands`, and may have `evaluations`.
-AREAS: tuple[str, ...] = (
-    "demo",
-    "build",
-    "datasets",
-    "lookup",
-    "analyze",
-    "complexes",
-    "functions",
-    "interactions",
-    "structures",
-)
-AREAS += ("folding", "cypher", "queries", "export", "dashboard")
+# A command is a function of its name. The help lists them in this order.
+TASKS: dict[str, list[Callable[..., None]]] = {
+    "Start": [demo.demo, dashboard.dashboard],
+    "Load data": [build.build, build.update, datasets.load, datasets.datasets, datasets.drop],
+    "Look up": [lookup.lookup, interactions.pair, queries.query, cypher.cypher],
+    "Analyse an experiment": [analyze.analyze, complexes.enrich],
+    "Predict from the network": [
+        complexes.complexes,
+        functions.functions,
+        interactions.score_interactions,
+        queries.centrality,
+    ],
+    "Work with structures": [structures.similarity, structures.structure_classes, folding.folding],
+    "Manage results and the server": [datasets.runs, export.export],
+}
 
 
 def _print_version(wanted: bool) -> None:
@@ -70,15 +88,15 @@ def application() -> typer.Typer:
     server = typer.Typer(
         cls=PlainGroup, no_args_is_help=True, help="Start, stop, back up or restore the private Neo4j."
     )
-    parts = [(server, db.commands)]
-    for module in (import_module(f"kb.cli.{area}") for area in AREAS):
-        parts += [(app, module.commands), (evaluate, getattr(module, "evaluations", typer.Typer()))]
-    for group, own in parts:
-        for command in own.registered_commands:
-            assert command.callback
-            group.command(command.name, cls=PlainCommand)(expanded(command.callback, check_outputs))
-    app.add_typer(evaluate, name="evaluate")
-    app.add_typer(server, name="db")
+    for task, commands in TASKS.items():
+        for command in commands:
+            app.command(cls=PlainCommand, rich_help_panel=task)(expanded(command, check_outputs))
+    for area in (complexes, functions, interactions, structures):
+        evaluate.command(area.__name__.rpartition(".")[2], cls=PlainCommand)(expanded(area.evaluate, check_outputs))
+    for command in (db.start, db.stop, db.status, db.backup, db.restore, db.salvage):
+        server.command(cls=PlainCommand)(command)
+    app.add_typer(evaluate, name="evaluate", rich_help_panel=task)
+    app.add_typer(server, name="db", rich_help_panel=task)
     return app
 
 

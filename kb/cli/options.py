@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from kb import InputError, KbError, Selection
 from kb.cli.groups import Group
 from kb.cli.output import show_progress
-from kb.core.selection import Selection
-from kb.errors import InputError, KbError
 
 if TYPE_CHECKING:
     from kb import KnowledgeBase

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kb.core.wording import counted
+from kb.core import counted
 from kb.output.files import save
 
 if TYPE_CHECKING:
@@ -22,16 +22,15 @@ def say(text: object = "") -> None:
     print(_printable(text))
 
 
-def note(text: object) -> None:
-    """A remark that is no part of the result."""
+def note(*remarks: object) -> None:
+    """A line for each. They are no part of the result."""
     _erase_progress()
-    print(_printable(text), file=sys.stderr, flush=True)
+    print("".join(f"{_printable(remark)}\n" for remark in remarks), end="", file=sys.stderr, flush=True)
 
 
 def show_notes(result: Any) -> None:
     """The warnings of any result, or of a table."""
-    for text in result.attrs.get("notes", ()) if hasattr(result, "attrs") else result.notes:
-        note(text)
+    note(*(result.attrs.get("notes", ()) if hasattr(result, "attrs") else result.notes))
 
 
 class _ProgressLine:

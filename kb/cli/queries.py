@@ -8,12 +8,9 @@ from kb import Query
 from kb.cli import options
 from kb.cli.output import note, print_json, report, say, show_notes
 
-commands = typer.Typer()
-
 _ROWS_PRINTED = 50
 
 
-@commands.command()
 def query(
     context: typer.Context,
     name: Annotated[str | None, typer.Argument(help="A query of the library; leave it out to list them.")] = None,
@@ -31,8 +28,7 @@ def query(
     given = ({"taxon": taxon} if taxon else {}) | options.assignments(values or [])
     if show:
         say((queries.text(name, **given) if given else queries.named(name).cypher).rstrip())
-        for text in queries.notes(name, **given) if given else ():
-            note(text)
+        note(*(queries.notes(name, **given) if given else ()))
         return
     answer = queries.run(name, **given)
     report(answer, as_json, output, None if "limit" in given else _ROWS_PRINTED)
@@ -50,7 +46,6 @@ def _list_queries(queries: list[Query], as_json: bool) -> None:
         say(f"    {listed.question}")
 
 
-@commands.command()
 def centrality(
     context: typer.Context,
     *,

@@ -4,17 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kb import KbError
 from kb.cli import options
 from kb.cli.output import note, print_json, print_table, report, say, show_notes
-from kb.errors import KbError
 from kb.output.files import save
 from kb.structure.measures import COMPUTED, MEASURES
 
 if TYPE_CHECKING:
     from kb import StructureEvaluation
-
-commands = typer.Typer()
-evaluations = typer.Typer()
 
 SHOWN = 25
 MeasureName = Annotated[
@@ -29,7 +26,6 @@ _TITLES = {
 }
 
 
-@commands.command()
 def similarity(
     context: typer.Context,
     like: Annotated[
@@ -65,7 +61,6 @@ def similarity(
         report(structures.scores(COMPUTED.name), output=output)
 
 
-@commands.command("structure-classes")
 def structure_classes(
     context: typer.Context,
     threshold: Annotated[float | None, typer.Option(help="Join proteins this alike; TM-score 0.5 by default.")] = None,
@@ -89,7 +84,6 @@ def structure_classes(
     report(table, as_json, output, SHOWN)
 
 
-@evaluations.command("structures")
 def evaluate(
     context: typer.Context,
     aspect: Annotated[str, typer.Option(help="function, process, component or all.")] = "function",

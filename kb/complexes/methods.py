@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from kb.core import Progress, silent
 from kb.core.method import NamedMethod, Parameter
-from kb.core.progress import Progress, silent
 from kb.errors import KbError
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from kb.core.progress import Progress
+from kb.core import Progress
 
 
 def cache_folder() -> Path:

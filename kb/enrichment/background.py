@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from kb.core import first_few, sentence
 from kb.core.annotations import Annotations
 from kb.core.network import Network
-from kb.core.wording import first_few, sentence
 from kb.errors import KbError
 
 NETWORK, ANNOTATED = NAMED = ("network", "annotated")  # the backgrounds that are asked for by a word

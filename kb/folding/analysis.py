@@ -8,7 +8,7 @@ from itertools import accumulate
 import numpy as np
 import pandas as pd
 
-from kb.core.progress import Progress, silent
+from kb.core import Progress, silent
 from kb.errors import KbError
 from kb.folding.contacts import close_pairs
 from kb.folding.events import find_events

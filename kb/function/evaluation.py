@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from kb.core.progress import Progress, silent
+from kb.core import Progress, silent
 from kb.errors import KbError
 from kb.function import metrics
 from kb.function.cells import keep_rows

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from kb.complexes.methods import METHODS as COMPLEX_METHODS
+from kb.core import Progress, silent
 from kb.core.method import NamedMethod, Parameter
-from kb.core.progress import Progress, silent
 from kb.errors import KbError
 
 if TYPE_CHECKING:

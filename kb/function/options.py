@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from kb.core.aspects import ASPECTS, parse_aspect
+from kb.core import ASPECTS, parse_aspect
 from kb.errors import KbError
 
 EVIDENCE = ("auto", "experimental", "all")

@@ -7,9 +7,7 @@ from functools import cache
 from hashlib import sha256
 
 from kb.complexes import methods as complex_methods
-from kb.core.aspects import ASPECTS
-from kb.core.organisms import UNKNOWN, organism_label
-from kb.core.selection import ALL_ORGANISMS, Selection
+from kb.core import ALL_ORGANISMS, ASPECTS, UNKNOWN, Selection, organism_label
 from kb.errors import KbError, NotFoundError
 from kb.function import methods as function_methods
 from kb.graph.entries import Dataset, Run

@@ -5,8 +5,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
-from kb.core.organisms import UNKNOWN
-from kb.core.selection import ALL_ORGANISMS, Selection
+from kb.core import ALL_ORGANISMS, UNKNOWN, Selection
 
 
 def now() -> str:

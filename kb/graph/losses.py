@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from kb.core.organisms import organism_label
-from kb.core.wording import counted, first_few
+from kb.core import counted, first_few, organism_label
 from kb.graph.catalog import Catalog
 from kb.graph.datasets import UNKNOWN_TERM
 from kb.graph.entries import Dataset

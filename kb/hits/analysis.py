@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kb.core.wording import counted
+from kb.core import counted
 from kb.hits import BAIT_KNOWN, BAIT_NEW
 from kb.hits.complexes import MAX_FDR
 from kb.output.files import File, Formats, save

@@ -29,8 +29,10 @@ def found_complexes(candidates: pd.DataFrame, values: pd.Series, background: pd.
     subunits = [sets[position] for position in tests["label"]]
     members = [[protein for protein in proteins if protein in values.index] for proteins in subunits]
     table = candidates.iloc[tests["label"]].reset_index(drop=True)
+    found = ProteinSets.of(members)
+    leader = leaders(found.incidence(found.proteins()))
     table = table.assign(
-        like=_stronger_twins(members, table["name"].tolist()),
+        like=table["name"].astype("str").take(leader).set_axis(table.index).mask(leader == table.index),
         found=[len(proteins) for proteins in members],
         subunits=[len(proteins) for proteins in subunits],
         fdr=tests["fdr"].to_numpy(),
@@ -39,12 +41,6 @@ def found_complexes(candidates: pd.DataFrame, values: pd.Series, background: pd.
         missing=pd.Series([[p for p in proteins if p not in values.index] for proteins in subunits], dtype=object),
     )[COLUMNS].astype({"found": int, "subunits": int, "median_value": float})
     return table.sort_values("like", key=pd.Series.notna, kind="stable", ignore_index=True)
-
-
-def _stronger_twins(members: list[list[str]], names: list[str]) -> pd.Series:
-    sets = ProteinSets.of(members)
-    leader_of = leaders(sets.incidence(sets.proteins())).tolist()
-    return pd.Series([None if leader == row else names[leader] for row, leader in enumerate(leader_of)], dtype="str")
 
 
 def groups_of(complexes: pd.DataFrame) -> Mapping[str, str]:

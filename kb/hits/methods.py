@@ -4,7 +4,7 @@ from collections import Counter
 
 import pandas as pd
 
-from kb.core.wording import counted, first_few
+from kb.core import counted, first_few
 from kb.loaders.hits import Hits
 
 _NAMED = 20

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from kb.core.progress import Progress, silent
+from kb.core import Progress, silent
 from kb.errors import KbError
 from kb.interactions.features import LABELS, RECORDED, PairFeatures
 from kb.interactions.holdout import matched_non_edges, values_at

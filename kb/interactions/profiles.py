@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from kb.core import ASPECTS
 from kb.core.annotations import Annotations
-from kb.core.aspects import ASPECTS
 from kb.core.kernels import kernel
 from kb.core.ontology import PROTEIN_COMPLEX
 from kb.interactions.topology import Positions, Values

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from kb.core import Progress, silent
 from kb.core.network import Network
-from kb.core.progress import Progress, silent
 from kb.errors import KbError
 from kb.interactions.candidates import shortlist
 from kb.interactions.features import PairFeatures

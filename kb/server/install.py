@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from kb.core.progress import Progress, silent
+from kb.core import Progress, silent
 from kb.download.cache import cache_folder, cached_folder
 from kb.errors import ServerError
 

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from kb.core.progress import Progress, silent
+from kb.core import Progress, silent
 from kb.download.cache import cache_folder, cached_folder
 from kb.errors import ServerError
 

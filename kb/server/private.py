@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from kb.core.progress import Progress, silent
+from kb.core import Progress, silent
 from kb.download.cache import exclusively
 from kb.errors import ServerError
 from kb.server.connection import Connection, default_home

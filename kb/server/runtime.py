@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from kb.core.progress import Progress
+from kb.core import Progress
 from kb.errors import ServerError
 from kb.server.install import install
 from kb.server.java import find_java

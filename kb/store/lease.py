@@ -8,7 +8,7 @@ from uuid import uuid4
 
 import neo4j
 
-from kb.core.progress import Progress
+from kb.core import Progress
 from kb.cypher import quoted, statement, statements
 from kb.errors import KbError, ServerError
 from kb.graph import schema

@@ -13,13 +13,14 @@ from hashlib import blake2b
 from importlib import import_module
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from kb.core.columns import to_arrow
+from kb.errors import InputError
+from kb.output.files import write_bytes
 from kb.store.database import Value
 
 _KIND = "$kind"  # marks, in a part's outline, what is not plain JSON
@@ -35,26 +36,18 @@ def kept(folder: Path, revision: str, key: Hashable, make: Callable[[], Value]) 
             if file.name == _name(stem, content):
                 return _unpack(content)
     value = make()
-    with suppress(OSError):  # on a full or read-only disk the next command pulls again
+    with suppress(OSError, InputError):  # on a full or read-only disk the next command pulls again
         folder.mkdir(0o700, parents=True, exist_ok=True)
         for file in folder.iterdir():
             if not file.name.startswith(prefix):
                 file.unlink(missing_ok=True)
-        _write(folder, stem, _pack(value))
+        content = np.frombuffer(_pack(value), np.uint8)
+        write_bytes([content.data], folder / _name(stem, content))  # type: ignore[list-item]
     return value
 
 
-def _write(folder: Path, stem: str, content: pa.Buffer) -> None:
-    partial = folder / f"{stem}.{uuid4().hex}.partial"
-    try:
-        partial.write_bytes(content)
-        partial.replace(folder / _name(stem, content))
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _name(stem: str, content: Any) -> str:
-    return f"{stem}.{zlib.crc32(content, zlib.crc32(stem.encode())):08x}.arrow"
+def _name(stem: str, content: np.ndarray) -> str:
+    return f"{stem}.{zlib.crc32(content.data, zlib.crc32(stem.encode())):08x}.arrow"
 
 
 def _digest(key: object) -> str:

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from kb.core import UNKNOWN
 from kb.core.columns import mapped, table_digest, to_arrow
-from kb.core.organisms import UNKNOWN
 from kb.cypher import quoted, statement
 from kb.errors import InputError
 from kb.graph import schema

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
-from kb.core.organisms import HUMAN, organism_label
-from kb.core.selection import ALL_ORGANISMS, parse_taxon
+from kb.core import ALL_ORGANISMS, HUMAN, organism_label, parse_taxon
 from kb.errors import NotFoundError
 from kb.loaders.identity.keys import MAX_KEY_LENGTH, RODENT_SYMBOL, is_alias, parse, precedence, written_as_rodent
 from kb.store.database import Row

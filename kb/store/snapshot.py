@@ -6,11 +6,11 @@ from functools import cached_property
 
 import pandas as pd
 
+from kb.core import ALL_ORGANISMS, Selection
 from kb.core.annotations import Annotations
 from kb.core.columns import mapped
 from kb.core.network import Network
 from kb.core.ontology import Ontology
-from kb.core.selection import ALL_ORGANISMS, Selection
 from kb.core.sets import ProteinSets
 from kb.errors import KbError
 from kb.graph.entries import Dataset, Run

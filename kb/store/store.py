@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from kb.core.progress import Progress, silent
+from kb.core import Progress, silent
 from kb.cypher import statement
 from kb.errors import KbError
 from kb.graph import schema

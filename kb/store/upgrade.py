@@ -4,8 +4,7 @@ import json
 from collections.abc import Collection, Iterator
 from functools import partial
 
-from kb.core.progress import Progress
-from kb.core.wording import counted, first_few
+from kb.core import Progress, counted, first_few
 from kb.cypher import statement
 from kb.graph import schema
 from kb.graph.catalog import Catalog

@@ -15,8 +15,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kb.core import Progress
 from kb.core.columns import to_arrow
-from kb.core.progress import Progress
 from kb.cypher import quoted, statement
 from kb.errors import ServerError
 from kb.graph import schema

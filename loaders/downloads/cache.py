@@ -14,7 +14,7 @@ from email.utils import parsedate_to_datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from kb.core.progress import Progress, silent
+from kb.core import Progress, silent
 from kb.download.cache import cache_folder, exclusively
 from kb.download.transfer import DownloadError, download, new_session
 from kb.errors import KbError

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kb.core.organisms import species
+from kb.core import species
 
 MAX_KEY_LENGTH = 200  # far beyond any identifier, and within what Neo4j can index
 ACCESSION = r"[OPQ][0-9][A-Z0-9]{3}[0-9]|[A-NR-Z][0-9](?:[A-Z][A-Z0-9]{2}[0-9]){1,2}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from kb.core.organisms import UNKNOWN, organism_label
+from kb.core import UNKNOWN, organism_label
 from kb.loaders.identity.mentions import Mentions
 
 # Unrelated organisms share about a tenth of their symbols by chance.

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from kb.core import HUMAN, first_few, sentence
 from kb.core.columns import lists_by_position
-from kb.core.organisms import HUMAN
-from kb.core.wording import first_few, sentence
 from kb.loaders.identity.definitions import define_proteins
 from kb.loaders.identity.keys import RODENT_SYMBOL, Rank, is_alias, precedence, written_as_rodent
 from kb.loaders.identity.mentions import Mentions, gather, parse_all

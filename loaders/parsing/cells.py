@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from kb.core import UNIDENTIFIED, parse_organism
 from kb.core.formulas import SPREADSHEET_ERROR
-from kb.core.organisms import UNIDENTIFIED, parse_organism
 from kb.errors import KbError
 
 NUMBER = r"[-+]?(?:(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|(?i:inf|infinity))"

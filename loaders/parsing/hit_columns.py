@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from kb.core.wording import first_few
+from kb.core import first_few
 from kb.errors import InputError
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.cells import to_numbers

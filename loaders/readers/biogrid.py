@@ -3,13 +3,9 @@
 import pandas as pd
 
 from kb.loaders.identity.keys import ORF
+from kb.loaders.parsing import REFSEQ, UNIPROT, Claims, Format, Sample, Tally, Weights, entrez_ids, has_columns
 from kb.loaders.parsing.cells import first_filled, only, undashed
-from kb.loaders.parsing.claims import REFSEQ, UNIPROT, Claims, entrez_ids
-from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.links import note_not_physical, protein_links, protein_methods
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
-from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
 _REQUIRED = ("officialsymbolinteractora", "officialsymbolinteractorb", "experimentalsystem")

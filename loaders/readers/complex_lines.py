@@ -5,13 +5,10 @@ import re
 import pandas as pd
 
 from kb.errors import InputError
+from kb.loaders.parsing import Format, Header, Layout, Sample, Tally, layout_of
 from kb.loaders.parsing.cells import split_names
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.layout import Layout, layout_of
 from kb.loaders.parsing.rows import REST
-from kb.loaders.parsing.sample import Header, Sample
 from kb.loaders.parsing.sets import KIND_IN_WORDS, PREDICTED_MAP, add_sets
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.values import Holds, looks_like_identifier
 from kb.loaders.source import Source
 

@@ -6,11 +6,7 @@ import pandas as pd
 
 from kb.errors import InputError
 from kb.loaders.identity.keys import ACCESSION
-from kb.loaders.parsing.cells import explode
-from kb.loaders.parsing.format import Format, has_columns
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.sets import add_sets
-from kb.loaders.parsing.tally import Tally
+from kb.loaders.parsing import Format, Sample, Tally, add_sets, explode, has_columns
 from kb.loaders.source import Source
 
 MAX_PARTS = 2000  # of one complex, at any depth: nesting makes the rows grow with the square of the file

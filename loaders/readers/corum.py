@@ -2,13 +2,9 @@
 
 import pandas as pd
 
-from kb.core.organisms import UNIDENTIFIED, UNKNOWN
+from kb.core import UNIDENTIFIED, UNKNOWN
+from kb.loaders.parsing import UNIPROT, Claims, Format, Sample, Tally, entrez_ids, has_columns, memberships
 from kb.loaders.parsing.cells import explode, first_filled, only, to_taxa
-from kb.loaders.parsing.claims import UNIPROT, Claims, entrez_ids
-from kb.loaders.parsing.format import Format, has_columns
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.sets import memberships
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
 _REQUIRED = {"set": "complexid", "name": "complexname", "uniprot": "subunitsuniprotids?"}

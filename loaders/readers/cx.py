@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from kb.errors import InputError
+from kb.loaders.parsing import Text
 from kb.loaders.parsing.documents import JsonFile, as_text
 from kb.loaders.parsing.foreign import NETWORK_TITLES
 from kb.loaders.parsing.graph import Attributes, Graph
 from kb.loaders.parsing.graph.source import graph_format
-from kb.loaders.parsing.text import Text
 
 
 def _aspect(file: JsonFile, name: str) -> Iterator[dict[str, Any]]:

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from kb.loaders.parsing import Text
 from kb.loaders.parsing.documents import JsonFile, as_text
 from kb.loaders.parsing.foreign import NETWORK_TITLES
 from kb.loaders.parsing.graph import Graph
 from kb.loaders.parsing.graph.source import graph_format
-from kb.loaders.parsing.text import Text
 
 
 def _parse(text: Text) -> Graph:

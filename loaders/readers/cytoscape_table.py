@@ -6,14 +6,9 @@ from functools import partial
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.parsing.cells import first_filled
-from kb.loaders.parsing.conditions import named_column
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing import KNOWN_LINK, Format, Header, Sample, Tally, first_filled, named_column
 from kb.loaders.parsing.graph.edges import LINK_COLUMN, EdgeReader
 from kb.loaders.parsing.graph.nodes import RUNNING_NUMBER, names_no_protein, organisms_of
-from kb.loaders.parsing.links import KNOWN_LINK
-from kb.loaders.parsing.sample import Header, Sample
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.vocabulary import paired_columns
 from kb.loaders.source import Source
 

@@ -7,19 +7,15 @@ import pandas as pd
 
 from kb.errors import InputError
 from kb.loaders.options import ReadOptions
+from kb.loaders.parsing import UNIPROT, Claims, Format, Sample, Tally, Weights, entrez_ids, has_columns, named_score
 from kb.loaders.parsing.cells import first_filled, to_numbers, to_taxa, undashed
-from kb.loaders.parsing.claims import UNIPROT, Claims, entrez_ids
 from kb.loaders.parsing.conditions import named_column
-from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.groups import flag_columns, with_leading_members
 from kb.loaders.parsing.layout import STRAY_SHARE, Layout, layout_of
 from kb.loaders.parsing.links import KNOWN_LINK, note_not_physical, protein_links, protein_methods
 from kb.loaders.parsing.protein_columns import could_be_lists, partner_columns
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.values import counts_up
 from kb.loaders.parsing.vocabulary import NOT_A_SCORE, PLACEHOLDERS, SCORE_COLUMN, TAXON_COLUMN, paired_columns
-from kb.loaders.parsing.weights import Weights, named_score
 from kb.loaders.source import Source
 
 _EVIDENCE = {

@@ -1,12 +1,7 @@
 """eggNOG-mapper's annotations: predicted GO terms, Pfam domains and names for a user's own sequences."""
 
+from kb.loaders.parsing import Claims, Format, Sample, Tally, explode, has_columns, memberships, undashed
 from kb.loaders.parsing.annotations import listed_terms
-from kb.loaders.parsing.cells import explode, undashed
-from kb.loaders.parsing.claims import Claims
-from kb.loaders.parsing.format import Format, has_columns
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.sets import memberships
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
 _REQUIRED = {"protein": "query queryname", "ortholog": "seedortholog seedeggnogortholog"}

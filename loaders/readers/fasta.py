@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from kb.loaders.parsing import Format, Sample, Tally
 from kb.loaders.parsing.cells import taxon_of
-from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.records import Record, add_records
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
 _UNIPROT = re.compile(r"(?:sp|tr)\|([^|]+)\|(\S+)")

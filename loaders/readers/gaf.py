@@ -2,12 +2,8 @@
 
 import re
 
+from kb.loaders.parsing import Claims, Format, Sample, Tally, only
 from kb.loaders.parsing.annotations import GO_TERM, add_annotations, stated_date
-from kb.loaders.parsing.cells import only
-from kb.loaders.parsing.claims import Claims
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
 _COLUMNS = {

@@ -4,13 +4,9 @@ from collections import Counter
 
 import pandas as pd
 
-from kb.loaders.parsing.cells import explode, is_missing
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.layout import layout_of
+from kb.loaders.parsing import Format, Sample, Tally, add_sets, explode, layout_of
+from kb.loaders.parsing.cells import is_missing
 from kb.loaders.parsing.rows import REST
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.sets import add_sets
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
 

@@ -4,16 +4,13 @@ import re
 from functools import reduce
 
 from kb.errors import InputError
+from kb.loaders.parsing import NO_IDENTIFIER, Format, Layout, Sample, Tally, has_columns, layout_of
 from kb.loaders.parsing.annotations import BETWEEN_TERMS, GO_TERM, NO_TERM, annotation_rows, listed_terms
 from kb.loaders.parsing.cells import split_names
-from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.identifier_columns import IdentifierColumns
-from kb.loaders.parsing.layout import Layout, layout_of
 from kb.loaders.parsing.protein_columns import partner_columns, possible_columns
 from kb.loaders.parsing.rows import REST
-from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.sets import usable_members
-from kb.loaders.parsing.tally import NO_IDENTIFIER, Tally
 from kb.loaders.parsing.values import lists_proteins
 from kb.loaders.parsing.vocabulary import TAXON_COLUMN
 from kb.loaders.source import Source

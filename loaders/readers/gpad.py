@@ -2,11 +2,8 @@
 
 import re
 
+from kb.loaders.parsing import Format, Sample, Tally, first_filled
 from kb.loaders.parsing.annotations import GO_TERM, add_annotations, stated_date
-from kb.loaders.parsing.cells import first_filled
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
 _COLUMNS = {"first": 0, "second": 1, "term": 3, "qualifier": 2, "evidence": 5, "properties": 11}

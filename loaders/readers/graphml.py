@@ -5,10 +5,10 @@ from functools import partial
 from xml.parsers import expat
 
 from kb.errors import InputError
+from kb.loaders.parsing import MAX_LINE_BYTES, MEGABYTE, Text
 from kb.loaders.parsing.documents import document_parts
 from kb.loaders.parsing.graph import Graph
 from kb.loaders.parsing.graph.source import graph_format
-from kb.loaders.parsing.text import MAX_LINE_BYTES, MEGABYTE, Text
 
 MAX_BYTES = 1024 * MEGABYTE
 MAX_DEPTH = 200

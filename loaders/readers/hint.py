@@ -3,12 +3,8 @@
 from functools import partial
 
 from kb.loaders.identity.keys import ORF
+from kb.loaders.parsing import UNIPROT, Claims, Format, Sample, Tally, Weights, has_columns
 from kb.loaders.parsing.cells import convert_distinct, first_filled, only
-from kb.loaders.parsing.claims import UNIPROT, Claims
-from kb.loaders.parsing.format import Format, has_columns
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
-from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
 _REQUIRED = {"uniprot_a": "uniprota", "uniprot_b": "uniprotb", "evidence": "pmidmethodquality.*"}

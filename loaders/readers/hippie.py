@@ -4,12 +4,8 @@ import re
 
 import pandas as pd
 
-from kb.loaders.parsing.cells import first_filled, is_number
-from kb.loaders.parsing.claims import Claims, entrez_ids
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
-from kb.loaders.parsing.weights import Weights
+from kb.loaders.parsing import Claims, Format, Sample, Tally, Weights, entrez_ids, first_filled
+from kb.loaders.parsing.cells import is_number
 from kb.loaders.source import Source
 
 _COLUMNS = {"names_a": 0, "names_b": 2, "score": 4, "entrez_a": 1, "entrez_b": 3, "evidence": 5}

@@ -2,14 +2,10 @@
 
 import pandas as pd
 
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing import Format, Sample, Tally, file_stem, layout_of, memberships
 from kb.loaders.parsing.groups import leading_member
 from kb.loaders.parsing.hits import hits_of
-from kb.loaders.parsing.layout import layout_of
 from kb.loaders.parsing.protein_columns import possible_columns
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.sets import file_stem, memberships
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.values import Holds
 from kb.loaders.parsing.vocabulary import PROTEIN_COLUMN, is_partner_column
 from kb.loaders.source import Source

@@ -5,14 +5,11 @@ import re
 import pandas as pd
 
 from kb.errors import InputError
+from kb.loaders.parsing import Format, Sample, Tally, has_columns, layout_of, to_taxa
 from kb.loaders.parsing.annotations import listed_terms
-from kb.loaders.parsing.cells import to_taxa
-from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.identifier_columns import IdentifierColumns, column_kinds
-from kb.loaders.parsing.layout import layout_of
 from kb.loaders.parsing.protein_columns import are_synonyms, partner_columns
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import NOT_CODING, Tally
+from kb.loaders.parsing.tally import NOT_CODING
 from kb.loaders.parsing.vocabulary import ALIAS_KINDS, TAXON_COLUMN
 from kb.loaders.source import Source
 

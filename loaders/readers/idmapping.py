@@ -5,11 +5,8 @@ import re
 import pandas as pd
 
 from kb.loaders.identity.keys import ORF
+from kb.loaders.parsing import ENSEMBL, ENTRY_NAME, NOT_AN_IDENTIFIER, REFSEQ, UNIPROT, Claims, Format, Sample, Tally
 from kb.loaders.parsing.cells import only, to_taxa
-from kb.loaders.parsing.claims import ENSEMBL, ENTRY_NAME, REFSEQ, UNIPROT, Claims
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import NOT_AN_IDENTIFIER, Tally
 from kb.loaders.source import Source
 
 _SELECTED = {

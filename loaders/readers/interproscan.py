@@ -2,12 +2,8 @@
 
 import re
 
+from kb.loaders.parsing import Format, Sample, Tally, first_filled, memberships, undashed
 from kb.loaders.parsing.annotations import listed_terms
-from kb.loaders.parsing.cells import first_filled, undashed
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.sets import memberships
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
 _COLUMNS = {"protein": 0, "analysis": 3, "signature": 4, "about": 5, "entry_about": 12, "terms": 13}

@@ -6,16 +6,12 @@ from functools import partial
 import pandas as pd
 
 from kb.errors import InputError
+from kb.loaders.parsing import Format, Layout, Sample, Tally, has_columns, layout_of, named_column
 from kb.loaders.parsing.cells import explode, first_filled, split_names, to_numbers, undashed
-from kb.loaders.parsing.conditions import named_column
-from kb.loaders.parsing.format import Format, has_columns
 from kb.loaders.parsing.identifier_columns import IdentifierColumns
-from kb.loaders.parsing.layout import Layout, layout_of
 from kb.loaders.parsing.protein_columns import partner_columns, possible_columns
-from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.set_columns import confidence_column, kind_of_sets, member_column, name_column, set_column
 from kb.loaders.parsing.sets import KIND_IN_WORDS, add_sets, memberships
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.parsing.vocabulary import CLUSTER_COLUMN, MEASURED, TAXON_COLUMN
 from kb.loaders.readers import complex_lines
 from kb.loaders.source import Source

@@ -7,13 +7,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from kb.loaders.identity.keys import ORF, parse
-from kb.loaders.parsing.cells import convert_distinct
-from kb.loaders.parsing.claims import Claims
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing import NOT_A_PROTEIN, Claims, Format, Sample, Tally, Weights, convert_distinct
 from kb.loaders.parsing.links import note_not_physical, protein_links, protein_methods
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import NEGATIVE, NOT_A_PROTEIN, Tally
-from kb.loaders.parsing.weights import Weights
+from kb.loaders.parsing.tally import NEGATIVE
 from kb.loaders.source import Source
 
 _COLUMNS = {

@@ -1,10 +1,7 @@
 """Edge lists as NetworkX writes them by default: two nodes and a dictionary of attributes."""
 
-from kb.loaders.parsing.format import Format
+from kb.loaders.parsing import Format, Sample, Tally, Weights
 from kb.loaders.parsing.rows import REST
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
-from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
 _WEIGHT = r"^(?:.*'weight':\s*(?:np\.\w+\()?([^,)}]*))?.*$"

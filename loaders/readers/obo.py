@@ -6,11 +6,9 @@ from graphlib import CycleError, TopologicalSorter
 
 import pandas as pd
 
-from kb.core.aspects import ASPECTS
+from kb.core import ASPECTS
 from kb.errors import InputError
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
+from kb.loaders.parsing import Format, Sample, Tally
 from kb.loaders.source import Source
 
 MAX_DEPTH = 100  # links from a term to its root; every term is later paired with all its ancestors

@@ -5,13 +5,8 @@ import re
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.parsing.conditions import named_column
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.layout import Layout, layout_of
+from kb.loaders.parsing import Format, Layout, Sample, Tally, Weights, layout_of, named_column
 from kb.loaders.parsing.protein_columns import partner_columns
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
-from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
 # By the column of each measure, best first: the floor below which the model shows no interaction.

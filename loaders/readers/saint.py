@@ -1,15 +1,10 @@
 """SAINTexpress results: bait-prey interactions, weighted by SaintScore."""
 
 from kb.loaders.identity.keys import parse
+from kb.loaders.parsing import Claims, Format, Sample, Tally, Weights, named_column
 from kb.loaders.parsing.cells import convert_distinct, first_filled, to_numbers, undashed
-from kb.loaders.parsing.claims import Claims
-from kb.loaders.parsing.conditions import named_column
-from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.groups import flag_columns, leading_member, without_artefacts
 from kb.loaders.parsing.saint import COLUMNS, accepted, recognise
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
-from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
 

@@ -2,10 +2,8 @@
 
 import re
 
-from kb.loaders.parsing.claims import Claims
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import NOT_CODING, Tally
+from kb.loaders.parsing import Claims, Format, Sample, Tally
+from kb.loaders.parsing.tally import NOT_CODING
 from kb.loaders.source import Source
 
 _COLUMNS = {"sgd": 0, "type": 1, "orf": 3, "symbol": 4, "aliases": 5, "secondary": 7, "about": 15}

@@ -2,14 +2,10 @@
 
 import pandas as pd
 
-from kb.core.wording import first_few
-from kb.loaders.parsing.format import Format
+from kb.core import first_few
+from kb.loaders.parsing import NO_IDENTIFIER, Format, Layout, Sample, Tally, layout_of, memberships, usable_members
 from kb.loaders.parsing.groups import leading_member
-from kb.loaders.parsing.layout import Layout, layout_of
 from kb.loaders.parsing.protein_columns import side_by_side
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.sets import memberships, usable_members
-from kb.loaders.parsing.tally import NO_IDENTIFIER, Tally
 from kb.loaders.source import Source
 
 

@@ -1,14 +1,8 @@
 """Cytoscape's simple interaction format: a node, the kind of link, and one or more partners."""
 
-from kb.loaders.parsing.cells import explode
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.layout import layout_of
+from kb.loaders.parsing import NO_IDENTIFIER, Format, Sample, Tally, Weights, explode, layout_of, usable_members
 from kb.loaders.parsing.links import KNOWN_LINK, note_not_physical, protein_links
 from kb.loaders.parsing.rows import REST
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.sets import usable_members
-from kb.loaders.parsing.tally import NO_IDENTIFIER, Tally
-from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
 

@@ -4,13 +4,8 @@ import re
 
 import pandas as pd
 
-from kb.loaders.parsing.cells import convert_distinct, to_numbers
-from kb.loaders.parsing.claims import Claims
+from kb.loaders.parsing import Claims, Format, Header, Sample, Tally, Weights, convert_distinct, to_numbers
 from kb.loaders.parsing.conditions import named_column
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Header, Sample
-from kb.loaders.parsing.tally import Tally
-from kb.loaders.parsing.weights import Weights
 from kb.loaders.source import Source
 
 STRING_ID = re.compile(r"([0-9]{1,9})\.\S+")

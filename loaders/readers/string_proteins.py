@@ -5,11 +5,8 @@ import re
 import pandas as pd
 
 from kb.loaders.identity.keys import ACCESSION
-from kb.loaders.parsing.cells import convert_distinct, only
+from kb.loaders.parsing import NOT_AN_IDENTIFIER, Format, Header, Sample, Tally, convert_distinct, has_columns, only
 from kb.loaders.parsing.claims import ENSEMBL, REFSEQ, Claims, entrez_ids
-from kb.loaders.parsing.format import Format, has_columns
-from kb.loaders.parsing.sample import Header, Sample
-from kb.loaders.parsing.tally import NOT_AN_IDENTIFIER, Tally
 from kb.loaders.readers.string_links import string_release, string_taxa
 from kb.loaders.source import Source
 

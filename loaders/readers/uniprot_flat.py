@@ -5,12 +5,9 @@ from collections.abc import Iterator
 
 from kb.errors import InputError
 from kb.loaders.identity.keys import ORF
+from kb.loaders.parsing import ENSEMBL, REFSEQ, Format, Sample, Tally
 from kb.loaders.parsing.cells import taxon_of
-from kb.loaders.parsing.claims import ENSEMBL, REFSEQ
-from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.records import Record, add_records
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import Source
 
 _TAGS = ("ID", "AC", "DE", "GN", "OX", "DR")

@@ -13,7 +13,7 @@ from kb.errors import InputError, KbError
 from kb.folding.periodic import make_whole, still_split
 from kb.folding.trajectory import MAX_FRAMES, MAX_POSITIONS, MAX_RESIDUES, Trajectory
 from kb.loaders.checksum import checksum
-from kb.loaders.parsing.text import Text, split_lines
+from kb.loaders.parsing import Text, split_lines
 from kb.loaders.trajectories.binary import atom_count, binary_format, binary_frames
 from kb.loaders.trajectories.models import Ensemble, pdb_frames, pdb_models
 from kb.loaders.trajectories.topology import Frames, Topology, TopologyChain, gro_topology, pdb_topology, psf_topology

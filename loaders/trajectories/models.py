@@ -11,7 +11,7 @@ import numpy as np
 
 from kb.errors import InputError
 from kb.folding.periodic import box_vectors
-from kb.loaders.parsing.text import Text
+from kb.loaders.parsing import Text
 from kb.loaders.readers.structures.atoms import alpha_carbons, parse_mmcif
 from kb.loaders.readers.structures.entry import whole_content
 from kb.loaders.trajectories.topology import ATOM_RECORDS, Frames, Topology, TopologyChain, structure_topology

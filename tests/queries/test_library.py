@@ -369,7 +369,7 @@ def test_the_command_lists_and_runs(loaded, ppikb):
     [
         (["partnrs"], "did you mean partners"),
         (["partners"], "protein is needed"),
-        (["partners", P], "is not key=value"),
+        (["partners", P], "is not NAME=VALUE"),
         (["partners", f"gene={P}"], "no parameter 'gene'"),
         (["partners", "protein=GENE0O"], "did you mean"),
         (["partners", f"protein={P}", "min_weight=700"], "from 0 to 1"),

@@ -53,7 +53,7 @@ def test_the_demo_leaves_a_users_data_and_opens_the_dashboard_only_in_a_terminal
     files = [starter.StarterFile(name, write(f"{name}.tsv", clique), "1") for name in ("starter_net", "mine")]
     monkeypatch.setattr(starter, "FILES", files)
     opened = []
-    monkeypatch.setattr("kb.cli.demo._run_command", lambda context, name: opened.append(name))
+    monkeypatch.setattr("kb.cli.demo.open_dashboard", lambda context: opened.append("dashboard"))
     kb.load(write("own.tsv", "G0\tH1\n"), name="mine", taxon="human")
 
     assert " dashboard " in ppikb("demo").out

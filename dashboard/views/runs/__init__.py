@@ -3,13 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from kb import KnowledgeBase, Run
+from kb import KbError, KnowledgeBase, Run
 from kb.api.export import RESULTS
 from kb.dashboard.parts import charts, jobs, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
 from kb.dashboard.views.runs import evaluate, start
-from kb.errors import KbError
 
 RUN_COLUMNS = {
     "id": Column("Run", page="runs", ids="id"),

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from kb import KnowledgeBase
-from kb.core.aspects import ASPECTS
+from kb.core import ASPECTS
 from kb.dashboard.parts import charts, choices, jobs, table, text
 from kb.dashboard.site import Site
 from kb.function.methods import BASELINES, DEFAULT_METHOD

@@ -24,8 +24,7 @@ class Browse:
 
     def search(self, text: str, limit: int = 50) -> Matches:
         """Proteins by any identifier or by description, and GO terms and complexes by id or by words of their names."""
-        store = self.store
-        return store.consistent(lambda: matches(store, text.strip(), limit))
+        return self.store.consistent(lambda: matches(self.store, text.strip(), limit))
 
     def counts(self) -> dict[str, int]:
         """Proteins, interactions (one a pair and dataset), annotations, complexes, predictions and structures.
@@ -44,8 +43,7 @@ class Browse:
 
     def partners(self, protein_id: str) -> pd.DataFrame:
         """All partners in the order of `lookup`, with their evidence, and confidence once a run has scored them."""
-        store = self.store
-        return store.consistent(lambda: self._partners(store.revision(), protein_id)).copy()
+        return self.store.consistent(lambda: self._partners(self.store.revision(), protein_id)).copy()
 
     def neighbourhood(self, protein_id: str, limit: int = 25, min_score: float = 0, by: str = "score") -> Subgraph:
         """A protein and its best partners by "score" or "confidence", grouped by shared complexes and GO terms."""

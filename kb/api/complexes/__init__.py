@@ -15,9 +15,9 @@ from kb.api.given_sets import identified
 from kb.api.hit_list import Asked
 from kb.complexes.description import describe
 from kb.complexes.methods import DEFAULT_METHOD, METHODS, method_named
+from kb.core import Selection
 from kb.core.method import checked_seed
 from kb.core.network import Network
-from kb.core.selection import Selection
 from kb.core.sets import ProteinSets
 from kb.enrichment.report import EnrichmentReport
 from kb.errors import InputError
@@ -111,7 +111,7 @@ class Complexes(PredictingArea):
 
     def get(self, complex_id: str) -> stored.ComplexReport:
         """A predicted or curated complex, with its members, their edges, its GO terms and its match."""
-        return stored.report(self.store, complex_id)
+        return self.store.consistent(lambda: stored.report(self.store, complex_id))
 
     def convergence(self, run: Run | str | None = None) -> pd.DataFrame | None:
         """For a run that fitted its parameters, each generation's best and mean fitness and mutation rate."""

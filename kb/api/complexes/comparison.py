@@ -8,7 +8,7 @@ from kb.api.complexes.reference import curated, spelled_ids
 from kb.api.given_sets import identified, named_run
 from kb.complexes.assessment.comparison import Comparison, Contender
 from kb.complexes.matching import Reference
-from kb.core.selection import Selection
+from kb.core import Selection
 from kb.core.sets import ProteinSets
 from kb.errors import KbError, NotFoundError
 from kb.graph.entries import Run

@@ -7,7 +7,7 @@ import pandas as pd
 
 from kb.complexes.description import Description
 from kb.complexes.fitted import FittedSets
-from kb.core.selection import Selection
+from kb.core import Selection
 from kb.core.sets import renamed
 from kb.errors import NotFoundError
 from kb.graph.entries import Run
@@ -76,26 +76,23 @@ def curve(store: Store, run: Run) -> pd.DataFrame | None:
 
 
 def report(store: Store, complex_id: str) -> ComplexReport:
-    def read() -> ComplexReport:
-        if not (found := store.rows("complexes.one", id=complex_id)):
-            raise NotFoundError(f"there is no complex {complex_id!r}")
-        node = found[0]["properties"]
-        run = store.catalog().runs.get(node.get("run"))
-        chosen = run.selection if run else Selection()
-        edges = store.frame("complexes.edges", id=complex_id, datasets=list(chosen.datasets), physical=chosen.physical)
-        optional = ("rank", "score", "density", "status", "match", "match_id", "overlap")
-        return ComplexReport(
-            id=complex_id,
-            name=node.get("name", ""),
-            predicted=bool(node.get("predicted")),
-            source=node.get("run") or node.get("dataset", ""),
-            matched_against=run.summary.get("matched_against") if run else None,
-            missing_members=node.get("missing_members", []),
-            members=store.frame("complexes.members", id=complex_id),
-            edges=edges,
-            terms=store.frame("complexes.terms", id=complex_id),
-            notes=[*run.circularity, *run.caveats] if run else [],
-            **{name: node.get(name) for name in optional},
-        )
-
-    return store.consistent(read)
+    if not (found := store.rows("complexes.one", id=complex_id)):
+        raise NotFoundError(f"there is no complex {complex_id!r}")
+    node = found[0]["properties"]
+    run = store.catalog().runs.get(node.get("run"))
+    chosen = run.selection if run else Selection()
+    edges = store.frame("complexes.edges", id=complex_id, datasets=list(chosen.datasets), physical=chosen.physical)
+    optional = ("rank", "score", "density", "status", "match", "match_id", "overlap")
+    return ComplexReport(
+        id=complex_id,
+        name=node.get("name", ""),
+        predicted=bool(node.get("predicted")),
+        source=node.get("run") or node.get("dataset", ""),
+        matched_against=run.summary.get("matched_against") if run else None,
+        missing_members=node.get("missing_members", []),
+        members=store.frame("complexes.members", id=complex_id),
+        edges=edges,
+        terms=store.frame("complexes.terms", id=complex_id),
+        notes=[*run.circularity, *run.caveats] if run else [],
+        **{name: node.get(name) for name in optional},
+    )

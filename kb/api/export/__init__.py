@@ -9,9 +9,9 @@ from kb.api.centrality import Centrality
 from kb.api.complexes import Complexes
 from kb.api.export.formats import Exportable
 from kb.api.interactions import Interactions
+from kb.core import Selection, parse_taxon
 from kb.core.columns import mapped
 from kb.core.network import Network
-from kb.core.selection import Selection, parse_taxon
 from kb.errors import KbError
 from kb.graph.entries import Run
 from kb.output.exchange import bare_sets
@@ -53,23 +53,24 @@ class Export:
         datasets = [dataset.name for dataset in snapshot.catalog.used_datasets(selection, ["interactions"])]
         described = self._described(ids.to_series(), datasets)
 
+        central, scored = snapshot.current("centrality"), snapshot.current("interactions")
+
         def graph() -> Graph:
             nodes, links = _nodes(described, names), edges
-            if run := snapshot.current("centrality"):
-                measures = Centrality(self.store).table(run).set_index("protein").drop(columns="name")
+            if central:
+                measures = Centrality(self.store).table(central).set_index("protein").drop(columns="name")
                 nodes = nodes.join(measures.astype({"degree": "Int64", "core": "Int64"}), on="id")
-            if run := snapshot.current("interactions"):
-                links = links.merge(
-                    _edges(snapshot.confidences(run)).rename(columns={"weight": "confidence"}), how="left"
-                )
+            if scored:
+                confidences = _edges(snapshot.confidences(scored)).rename(columns={"weight": "confidence"})
+                links = links.merge(confidences, how="left")
             if values is not None:
-                nodes = nodes.assign(
-                    **{name: nodes["id"].map(values[name]) for name in values.columns.drop("id", errors="ignore")}
-                )
+                own = values.drop(columns="id", errors="ignore")
+                nodes = nodes.assign(**{str(name): nodes["id"].map(column) for name, column in own.items()})
             return nodes, links
 
         about = {"selection": str(selection), "datasets": datasets, "version": __version__}
-        return _of_network("network", edges, _labels(described, names), about, snapshot.notes, graph)
+        notes = [*snapshot.notes, *(caveat for run in (central, scored) if run for caveat in run.caveats)]
+        return _of_network("network", edges, _labels(described, names), about, notes, graph)
 
     def run_network(self, run: Run | str, names: str = "symbol") -> Exportable:
         """Exactly the network that a run used, with the names of that time, whatever has changed since."""
@@ -115,10 +116,8 @@ class Export:
                 complexes=("id", list),
             )
             own = by_protein["complexes"].map(set).to_dict()
-            edges = self._edges_today(chosen)
-            inside = [
-                not own.get(a, set()).isdisjoint(own.get(b, ())) for a, b in zip(edges["a"], edges["b"], strict=True)
-            ]
+            edges = _edges(Snapshot.of(self.store).network_of(chosen))
+            inside = [bool(own.get(a, set()) & own.get(b, set())) for a, b in edges[["a", "b"]].to_numpy()]
             return _nodes(described, names).join(by_protein, on="id"), edges.loc[inside]
 
         def sets() -> Iterable[tuple[str, str, list[str]]]:
@@ -162,7 +161,7 @@ class Export:
         table.insert(0, "protein", table["id"].map(_labels(described, names)))
 
         def graph() -> Graph:
-            return _nodes(described, names).join(measures, on="id"), self._edges_today(chosen)
+            return _nodes(described, names).join(measures, on="id"), _edges(Snapshot.of(self.store).network_of(chosen))
 
         return Exportable(chosen.id, table, _about(chosen), chosen.caveats, graph)
 
@@ -180,9 +179,6 @@ class Export:
         """`written_as` as these datasets have it, else the name. `ids` are the proteins' ids of today."""
         written = ids.map(spellings(self.store, datasets)).astype("str")
         return proteins.assign(written_as=written.fillna(proteins["name"]))
-
-    def _edges_today(self, run: Run) -> pd.DataFrame:
-        return _edges(Snapshot.of(self.store).network_of(run))
 
 
 def _of_network(

@@ -10,8 +10,7 @@ import pandas as pd
 from kb.api.area import PredictingArea, noted
 from kb.api.functions.inputs import Inputs
 from kb.api.no_prediction import UNPREDICTED
-from kb.core.aspects import ASPECTS
-from kb.core.selection import Selection
+from kb.core import ASPECTS, Selection
 from kb.errors import KbError
 from kb.function.evaluation import Evaluation, cross_validate
 from kb.function.evidence import Evidence

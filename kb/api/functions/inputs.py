@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from kb.api.structures import Structures
+from kb.core import ALL_ORGANISMS, ASPECTS, Selection, organism_label
 from kb.core.annotations import Annotations
-from kb.core.aspects import ASPECTS
 from kb.core.network import Network
 from kb.core.ontology import Ontology
-from kb.core.organisms import organism_label
-from kb.core.selection import ALL_ORGANISMS, Selection
 from kb.core.sets import ProteinSets
 from kb.errors import KbError
 from kb.function.evidence import Evidence

@@ -8,10 +8,8 @@ import pandas as pd
 
 from kb.api.area import PredictingArea, Taxon, noted
 from kb.api.structures.comparison import KIND, ChainComparison, compare
+from kb.core import ALL_ORGANISMS, Selection, organism_label, parse_aspect, parse_taxon
 from kb.core.annotations import Annotations
-from kb.core.aspects import parse_aspect
-from kb.core.organisms import organism_label
-from kb.core.selection import ALL_ORGANISMS, Selection, parse_taxon
 from kb.errors import KbError, NotFoundError
 from kb.graph.catalog import OF_STRUCTURES
 from kb.graph.entries import Run
@@ -21,8 +19,10 @@ from kb.loaders.readers.structures.names import chain_id
 from kb.store import runs, search
 from kb.store.snapshot import Snapshot
 from kb.structure.chain import Chain
+from kb.structure.classes import membership, spectral_classes, threshold_classes
 from kb.structure.genes import other_spellings, protein_similarities, similarity_matrix
 from kb.structure.measures import COMPUTED, MEASURES, Measure, measure_named
+from kb.structure.prediction import representative_terms
 
 if TYPE_CHECKING:
     from kb.function.structure.evaluation import StructureEvaluation
@@ -143,8 +143,6 @@ class Structures(PredictingArea):
         seed: int = 0,
     ) -> Run:
         """Store classes with their representative terms: above a threshold, or k of them by spectral clustering."""
-        from kb.structure.classes import spectral_classes, threshold_classes
-
         if threshold is not None and k is not None:
             raise KbError("give a threshold or a number of classes, not both")
         snapshot, chosen, pairs, notes = self._settle(taxon, measure)
@@ -247,9 +245,6 @@ class Structures(PredictingArea):
 
 
 def _class_result(labels: np.ndarray, proteins: pd.Index, annotations: Annotations | None, notes: list[str]) -> Result:
-    from kb.structure.classes import membership
-    from kb.structure.prediction import representative_terms
-
     members = membership(labels).tocoo()
     ranks = pd.RangeIndex(1, members.shape[0] + 1)
     ids = ranks.astype("str")

@@ -9,8 +9,7 @@ from hashlib import sha256
 
 import pandas as pd
 
-from kb.core.selection import ALL_ORGANISMS, Selection
-from kb.core.wording import first_few
+from kb.core import ALL_ORGANISMS, Selection, first_few
 from kb.errors import KbError
 from kb.graph.entries import Run
 from kb.graph.layers import Edges

@@ -12,8 +12,8 @@ from kb.complexes.eemc.filters import Clustering, Filters
 from kb.complexes.eemc.genetic import evolve
 from kb.complexes.fitted import FittedSets
 from kb.complexes.mcl import mcl_labels
+from kb.core import Progress, silent
 from kb.core.network import Network
-from kb.core.progress import Progress, silent
 from kb.errors import KbError
 from kb.parallel import distribute, parallel_map
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from kb.core.progress import Progress, silent
+from kb.core import Progress, silent
 
 BITS = 10
 CROSSOVER, FIRST_MUTATION = 0.9, 0.2

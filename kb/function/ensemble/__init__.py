@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from kb.core.progress import Progress, silent
+from kb.core import Progress, silent
 from kb.errors import KbError
 from kb.function import reasons
 from kb.function.cells import keep, keep_rows, logit, rows_of, total, values_at

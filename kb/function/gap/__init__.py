@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from kb.core.progress import Progress, silent
+from kb.core import Progress, silent
 from kb.errors import KbError
 from kb.function import reasons
 from kb.function.cells import keep, layout, rows_of, strongest

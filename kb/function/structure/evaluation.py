@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from kb.core import Progress, silent
 from kb.core.annotations import Annotations
-from kb.core.progress import Progress, silent
 from kb.errors import KbError
 from kb.function.structure.go_distance import distance_components, gene_distances, term_similarity
 from kb.function.structure.votes import evaluate_vote

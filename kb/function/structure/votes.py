@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from kb.core import ASPECTS
 from kb.core.annotations import Annotations
-from kb.core.aspects import ASPECTS
 from kb.function.cells import keep_rows
 from kb.function.labels import go_labels
 from kb.function.metrics import precision_recall

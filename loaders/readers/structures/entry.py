@@ -9,7 +9,7 @@ import numpy as np
 
 from kb.errors import InputError
 from kb.loaders.identity.keys import ACCESSION
-from kb.loaders.parsing.text import Text
+from kb.loaders.parsing import Text
 from kb.loaders.readers.structures.atoms import alpha_carbons, one_letter, parse_mmcif, parse_pdb
 from kb.loaders.readers.structures.names import FILE_ENDING, alphafold_accession, is_public, joined, split_name
 from kb.structure.chain import Chain

@@ -6,13 +6,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from kb.core.organisms import species
+from kb.core import species
 from kb.errors import InputError
 from kb.loaders.options import ReadOptions
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Sample
-from kb.loaders.parsing.tally import NOT_A_PROTEIN, OTHER_ORGANISM, Tally
-from kb.loaders.parsing.text import Text
+from kb.loaders.parsing import NOT_A_PROTEIN, Format, Sample, Tally, Text
+from kb.loaders.parsing.tally import OTHER_ORGANISM
 from kb.loaders.readers.structures.names import FILE_ENDING
 from kb.loaders.source import Source
 

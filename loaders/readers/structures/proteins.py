@@ -5,12 +5,8 @@ import re
 import pandas as pd
 
 from kb.errors import InputError
+from kb.loaders.parsing import Claims, Format, Header, Sample, Tally, named_column
 from kb.loaders.parsing.cells import convert_distinct, explode, first_filled, only, to_numbers
-from kb.loaders.parsing.claims import Claims
-from kb.loaders.parsing.conditions import named_column
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Header, Sample
-from kb.loaders.parsing.tally import Tally
 from kb.loaders.readers.structures.names import PDB_ID, chain_id, names_structure, split_name
 from kb.loaders.source import Source
 

@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from kb.errors import InputError
-from kb.loaders.parsing.cells import convert_distinct, is_number, to_numbers
-from kb.loaders.parsing.format import Format
-from kb.loaders.parsing.sample import Header, Sample
-from kb.loaders.parsing.tally import Tally
+from kb.loaders.parsing import Format, Header, Sample, Tally, convert_distinct, to_numbers
+from kb.loaders.parsing.cells import is_number
 from kb.loaders.readers.structures.names import chain_id, is_public, joined, names_structure, split_name
 from kb.loaders.source import Source
 from kb.structure.measures import DALI, FOLDSEEK_BITS, FOLDSEEK_TM, TM_ALIGN, Measure
