@@ -1,5 +1,7 @@
 """The ppikb command: its global options, and how errors end it."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -120,6 +122,9 @@ def with_globals_first(arguments: list[str]) -> list[str]:
 def main(arguments: list[str] | None = None) -> None:
     # OpenBLAS's idle threads would otherwise spin through much of a short command.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    # So would the collector, which walks all that the libraries define, again and again and then at the exit.
+    gc.set_threshold(10_000, 20, 20)
+    atexit.register(gc.freeze)
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         application()(with_globals_first(arguments), prog_name="ppikb")

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import average_precision_score, roc_auc_score
 
 from kb.core import Progress, silent
 from kb.errors import KbError
@@ -32,6 +31,8 @@ def evaluate(
     features: PairFeatures, share: float = 0.1, seed: int = 0, progress: Progress = silent
 ) -> InteractionEvaluation:
     """Remove a share of the edges with their records; then fit and score on what is left."""
+    from sklearn.metrics import average_precision_score, roc_auc_score
+
     if not 0 < share <= 0.5:
         raise KbError(f"the share of edges to hold out must be above 0 and at most 0.5, not {share}")
     a, b = features.edges()

@@ -8,6 +8,7 @@ from tests.structures import shapes
 
 BLANK, FAR = "GEN10X", "GEN200X"  # unannotated, and in different modules
 ORGANISM = world()
+FOLD = shapes.fold(0, 40)
 YEAST = Selection(taxon="yeast")
 CLIQUE = "".join(f"H{a}\tH{b}\n" for a in range(6) for b in range(a))
 
@@ -77,14 +78,14 @@ def test_only_what_a_run_would_use_makes_it_stale(yeast, write):
     whole, filtered = kb.functions.predict(), kb.complexes.predict(selection=strong)
     kb.interactions.score()
     kb.complexes.predict("mcl", Selection(weights="confidence"))
-    kb.interactions.score(Selection(around=FAR, hops=2))
+    kb.interactions.score(Selection(around=FAR, hops=3))
     stray = "taxid:9606\ttaxid:559292\t-\t-\t-\n"
     unused = {
         "human.tsv": CLIQUE,
         "virus.mitab": "uniprotkb:P04637\tuniprotkb:P12345\t" + "-\t" * 7 + stray,
         "sets.gmt": "mine\t-\tGEN1X\tGEN2X\n",
-        "1abc.pdb": shapes.pdb_text(A=shapes.fold(0, 40)),
-        "2abc.pdb": shapes.pdb_text(A=shapes.fold(0, 40)),
+        "1abc.pdb": shapes.pdb_text(A=FOLD),
+        "2abc.pdb": shapes.pdb_text(A=shapes.relative(FOLD, 1)),
     }
     for name, text in unused.items():
         kb.load(write(name, text), taxon={"human.tsv": "human", "sets.gmt": "yeast"}.get(name))
@@ -145,7 +146,7 @@ def test_a_run_follows_proteins_that_get_their_organism(kb, write):
 
 def test_the_areas_have_one_call_shape(yeast, write):
     chains = {f"{n}abc": f"GEN{n}X" for n in range(1, 5)}
-    files = [write(f"{entry}.pdb", shapes.pdb_text(A=shapes.fold(0, 40))) for entry in chains]
+    files = [write(f"{entry}.pdb", shapes.pdb_text(A=shapes.relative(FOLD, int(entry[0])))) for entry in chains]
     links = "chain\tprotein\n" + "".join(f"{entry}_A\t{protein}\n" for entry, protein in chains.items())
     yeast.load(*files, write("chains.tsv", links), taxon="yeast")
     for area in (yeast.structures, yeast.complexes, yeast.interactions, yeast.centrality, yeast.functions):
