@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from kb.complexes.methods import STATUSES
 from kb.core import counted
 from kb.dashboard.parts import charts, table, text
 from kb.dashboard.parts.table import Column
@@ -10,7 +11,6 @@ from kb.dashboard.site import Site
 from kb.dashboard.views import complex as one
 from kb.output.exchange import gmt
 
-STATUSES = ("known", "extended", "novel")
 MEANINGS = "Known: it matches a curated complex. Extended: it does, and adds members. Novel: it matches none."
 
 

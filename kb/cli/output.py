@@ -77,8 +77,10 @@ def print_json(value: Any) -> None:
 
 def print_table(table: "pd.DataFrame", limit: int | None = None, indent: str = "") -> None:
     """Aligned columns. In a terminal, lines are cut to its width."""
+    from kb.output.tables import cell_shown
+
     shown = table if limit is None else table.head(limit)
-    rows = [[str(name) for name in table.columns], *([_cell(v) for v in row] for row in shown.itertuples(index=False))]
+    rows = [list(map(cell_shown, row)) for row in (table.columns, *shown.itertuples(index=False))]
     widths = [min(max(map(len, column)), 60) for column in zip(*rows, strict=True)]
     numeric = [dtype.kind in "iuf" for dtype in table.dtypes]
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
@@ -90,19 +92,6 @@ def print_table(table: "pd.DataFrame", limit: int | None = None, indent: str = "
         say(line if len(line) <= width else line[: width - 1] + "…")
     if len(shown) < len(table):
         say(f"{indent}… and {len(table) - len(shown):,} more; -o FILE or --json gives them all")
-
-
-def _cell(value: Any) -> str:
-    from kb.output.tables import cell_text
-
-    value = cell_text(value)
-    if value is None or value != value:
-        return ""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:.3g}" if abs(value) < 100 else f"{value:.0f}"
-    return re.sub(r"[\t\n]", " ", str(value))
 
 
 def report(table: "pd.DataFrame", as_json: bool = False, output: Path | None = None, limit: int | None = None) -> None:

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from kb.complexes.fitted import FittedSets
-from kb.complexes.matching import STATUSES, Reference, match
+from kb.complexes.matching import Reference, match
+from kb.complexes.methods import STATUSES
 from kb.core.annotations import Annotations
 from kb.core.network import Network
 from kb.core.sets import ProteinSets

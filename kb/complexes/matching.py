@@ -10,7 +10,6 @@ from kb.complexes.evaluation import MATCH, comparable, overlaps
 from kb.core.annotations import Annotations
 from kb.core.sets import ProteinSets
 
-STATUSES = ("known", "extended", "novel")
 # A GO term with more proteins than this, or with under this share of them annotated to it directly, is a class of
 # complexes, such as "ATPase complex", and not one complex.
 LARGEST_TERM, LEAST_DIRECT = 200, 1 / 3

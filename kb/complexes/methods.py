@@ -57,6 +57,7 @@ METHODS = {
     )
 }
 DEFAULT_METHOD = "cohesion"
+STATUSES = ("known", "extended", "novel")  # of a prediction, beside the complexes that are known
 
 
 def method_named(name: str) -> ComplexMethod:

@@ -12,7 +12,7 @@ from kb.errors import KbError, NotFoundError
 from kb.function import methods as function_methods
 from kb.graph.entries import Dataset, Run
 
-_DEFAULT_METHODS = (complex_methods.DEFAULT_METHOD, function_methods.DEFAULT_METHOD)
+_METHOD_RANK = {complex_methods.DEFAULT_METHOD: 1, function_methods.DEFAULT_METHOD: 1, "neighbours": -1, "naive": -2}
 _COMMANDS = {"interactions": "score-interactions", "structures": "structure-classes"}
 OF_STRUCTURES = ("structures", "structure_proteins", "similarities")
 _CIRCULAR = (
@@ -98,9 +98,8 @@ class Catalog:
 
         def merit(run: Run) -> tuple[int, ...]:
             filtered = run.selection.min_weight or run.selection.physical or "aspects" in run.parameters
-            by_method = run.method in _DEFAULT_METHODS, run.method not in function_methods.BASELINES
-            own_organism = run.taxon != ALL_ORGANISMS
-            return not self._is_partial(run), *by_method, not filtered, own_organism, not run.outdated, run.number
+            by_method, own_organism = _METHOD_RANK.get(run.method, 0), run.taxon != ALL_ORGANISMS
+            return not self._is_partial(run), by_method, not filtered, own_organism, not run.outdated, run.number
 
         own = [run for run in runs if (self.selection_today(run).taxon or UNKNOWN) in (taxon, ALL_ORGANISMS)]
         return sorted(own, key=merit, reverse=True)

@@ -27,9 +27,6 @@ def choice_of_hits(hits: Hits, identifiers: pd.DataFrame, baits: list[str]) -> l
         pairs = (f"{row.alias} as {row.name}" for row in aliases.itertuples())
         sentences.append(f"{counted(len(aliases), 'name')} matched through an alias ({first_few(pairs, _NAMED)}).")
     if len(unused := identifiers.loc[identifiers["status"] != "matched", "status"].value_counts()):
-        sentences.append(f"Hits that named no single protein were left out ({_by_status(unused)}).")
+        by_status = "; ".join(f"{status}, {count:,}" for status, count in unused.items())
+        sentences.append(f"Hits that named no single protein were left out ({by_status}).")
     return sentences
-
-
-def _by_status(counts: pd.Series) -> str:
-    return "; ".join(f"{status}, {count:,}" for status, count in counts.items())

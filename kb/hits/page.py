@@ -4,26 +4,18 @@ from base64 import b64encode
 from importlib.resources import files
 from typing import Any
 
-import pandas as pd
 from jinja2 import Environment, StrictUndefined
 
-from kb.output.tables import cell_text, table_bytes
+from kb.output.tables import cell_shown, table_bytes
 
 MAX_ROWS = 40  # each table's download has them all
 
 
 def render(**content: Any) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters.update(cell=_cell, data_url=_data_url, tsv=table_bytes)
+    environment.filters.update(cell=cell_shown, data_url=_data_url, tsv=table_bytes)
     template = environment.from_string(files(__package__).joinpath("report.html").read_text("utf-8"))
     return template.render(max_rows=MAX_ROWS, **content)
-
-
-def _cell(value: Any) -> str:
-    value = cell_text(value)
-    if pd.isna(value):
-        return ""
-    return f"{value:.3g}" if isinstance(value, float) else str(value)
 
 
 def _data_url(content: bytes, media_type: str) -> str:

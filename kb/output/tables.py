@@ -55,6 +55,18 @@ def cell_text(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
 
 
+def cell_shown(value: Any) -> str:
+    """A value as a reader sees it, in a terminal or a report."""
+    value = cell_text(value)
+    if pd.isna(value):
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.3g}" if abs(value) < 100 else f"{value:.0f}"
+    return re.sub(r"[\t\n]", " ", str(value))
+
+
 def flat(table: pd.DataFrame) -> pd.DataFrame:
     """The table with its lists and maps as text."""
     nested = [name for name, dtype in table.dtypes.items() if dtype.kind == "O" and dtype not in ("str", "category")]

@@ -61,6 +61,12 @@ def test_trials_and_other_methods_leave_the_current_run(yeast, write, ppikb):
     assert "covers only part of the network" in kb.lookup(BLANK).notes[0]
 
 
+def test_the_naive_baseline_serves_last(yeast):
+    neighbours = yeast.functions.predict("neighbours")
+    yeast.functions.predict("naive")
+    assert yeast.functions.run().id == neighbours.id
+
+
 def test_each_organism_has_its_own(yeast, write):
     kb = yeast
     kb.load(write("human.tsv", CLIQUE), taxon="human")
