@@ -21,9 +21,7 @@ class Propagated:
 
     proteins: pd.Index
     matrix: sparse.csr_array
-
-    def rows(self, proteins: ArrayLike) -> sparse.csr_array:
-        return self.matrix[self.proteins.get_indexer(pd.Index(proteins, dtype="str"))]
+    sizes: np.ndarray  # the number of proteins with each term
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,7 +50,8 @@ class Annotations:
     @cached_property
     def propagated(self) -> Propagated:
         proteins = pd.Index(self.table["protein"].unique(), dtype="str").sort_values()
-        return Propagated(proteins, self.matrix([*proteins, ""]))
+        matrix = self.matrix([*proteins, ""])
+        return Propagated(proteins, matrix, matrix.sum(axis=0))
 
     def with_evidence(self, codes: Collection[str]) -> "Annotations":
         return Annotations(self.table[self.table["evidence"].isin(codes)], self.ontology)

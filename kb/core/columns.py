@@ -5,7 +5,8 @@ from hashlib import blake2b
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from numpy.typing import NDArray
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
 
 
 def lists_by_position(positions: NDArray[np.integer], values: pd.Series, size: int) -> pd.arrays.ArrowExtensionArray:
@@ -15,6 +16,12 @@ def lists_by_position(positions: NDArray[np.integer], values: pd.Series, size: i
     ordered = to_arrow(values.to_frame("values"))["values"].take(np.argsort(positions, kind="stable"))
     lists = pa.LargeListArray.from_arrays(offsets, ordered.combine_chunks(), mask=pa.array(counts == 0))
     return pd.arrays.ArrowExtensionArray(lists)
+
+
+def positions_in(texts: ArrayLike, among: ArrayLike) -> NDArray[np.int32]:
+    """`Index(among).get_indexer(texts)`, without a Python object for each text."""
+    wanted, known = (pa.array(pd.Index(one, dtype="str")) for one in (texts, among))
+    return np.array(pc.index_in(wanted, known).fill_null(-1))
 
 
 def mapped(values: pd.Series, table: pd.Series) -> pd.Series:

@@ -8,6 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from kb.core.columns import positions_in
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ProteinSets:
@@ -52,11 +54,9 @@ class ProteinSets:
         return sorted({protein for members in self.members for protein in members})
 
     def take(self, positions: Sequence[int] | NDArray[np.integer]) -> "ProteinSets":
-        return ProteinSets(
-            [self.members[i] for i in positions],
-            None if self.names is None else [self.names[i] for i in positions],
-            None if self.scores is None else self.scores[list(positions)],
-        )
+        names = None if self.names is None else [self.names[i] for i in positions]
+        scores = None if self.scores is None else self.scores[list(positions)]
+        return ProteinSets([self.members[i] for i in positions], names, scores)
 
     def respelled(self, spellings: Mapping[str, str]) -> "ProteinSets":
         return replace(
@@ -71,7 +71,7 @@ class ProteinSets:
     def incidence(self, proteins: ArrayLike) -> sparse.csr_array:
         """Sets by the given proteins, as int32 ones. Other members are left out."""
         index, memberships = pd.Index(proteins, dtype="str"), self.to_frame()
-        columns = index.get_indexer(memberships["protein"])
+        columns = positions_in(memberships["protein"], index)
         inside = columns >= 0
         cells = (memberships["set"].to_numpy()[inside], columns[inside])
         return sparse.csr_array((np.ones(inside.sum(), np.int32), cells), shape=(len(self), len(index)))

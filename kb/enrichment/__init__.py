@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from kb.core.annotations import Annotations
+from kb.core.columns import positions_in
 from kb.core.kernels import kernel
 from kb.core.sets import ProteinSets
 from kb.enrichment.grouping import leaders
@@ -74,14 +75,19 @@ class Enricher:
         self.ontology = annotations.ontology
         proteins = pd.Index(background if isinstance(background, pd.Index) else list(background), dtype="str")
         self.background = proteins.unique().sort_values()
-        self.matrix = annotations.propagated.rows(self.background).astype(np.int32)
+        self._known = known = annotations.propagated
+        self._rows = positions_in(self.background, known.proteins)
+        # A background is mostly the whole organism, so the proteins that it lacks are the fewer to count.
+        outside = np.delete(np.arange(len(known.proteins) + 1), self._rows)
+        self.term_sizes = known.sizes - known.matrix[outside].sum(axis=0)
 
     def __call__(self, sets: ProteinSets, max_fdr: float = 0.05, min_count: int = 2) -> Enrichment:
         """Members outside the background are left out. A term is reported when `min_count` members have it."""
         if not 0 < max_fdr <= 1:
             raise KbError(f"the false discovery rate must be above 0 and at most 1, not {max_fdr}")
         ontology, members = self.ontology, sets.incidence(self.background)
-        tests = overrepresentation(members, self.matrix)
+        labels = self._known.matrix[np.where(members.sum(axis=0) > 0, self._rows, -1)]
+        tests = overrepresentation(members, labels, self.term_sizes)
         tests = tests[(tests["fdr"] <= max_fdr) & (tests["count"] >= min_count)]
         term = tests["label"].to_numpy()
         # Among equally strong terms the most telling comes first: a complex, then the deepest.
@@ -90,8 +96,8 @@ class Enricher:
 
         starts = np.concatenate([[0], np.cumsum(tests["count"].to_numpy())])
         rows_of_set = np.searchsorted(tests["set"], np.arange(len(sets) + 1))
-        proteins = kernel(_drivers, np.diff(self.matrix.indptr)[members.indices].sum())(
-            members.indptr, members.indices, self.matrix.indptr, self.matrix.indices, rows_of_set, term, starts
+        proteins = kernel(_drivers, np.diff(labels.indptr)[members.indices].sum())(
+            members.indptr, members.indices, labels.indptr, labels.indices, rows_of_set, term, starts
         )
         shape = (len(term), len(self.background))
         drivers = sparse.csr_array((np.ones(len(proteins), bool), proteins, starts), shape=shape)
@@ -101,7 +107,7 @@ class Enricher:
             is_complex=ontology.is_complex[term],
             leader=leaders(drivers, rows_of_set),
         )
-        tested = int(np.count_nonzero(np.bincount(self.matrix.indices)))
+        tested = int(np.count_nonzero(self.term_sizes))
         return Enrichment(
             table.rename(columns={"label_size": "term_size"}), drivers, self.background, len(sets), tested
         )

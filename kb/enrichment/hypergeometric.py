@@ -11,17 +11,22 @@ from scipy import sparse
 from kb.core.kernels import kernel
 
 
-def overrepresentation(members: sparse.csr_array, labels: sparse.csr_array) -> pd.DataFrame:
+def overrepresentation(
+    members: sparse.csr_array, labels: sparse.csr_array, label_sizes: NDArray | None = None
+) -> pd.DataFrame:
     """Test sets (by proteins) for labels (proteins by labels) of any kind; the proteins are the background.
+
+    Given the `label_sizes`, `labels` needs to be filled in only for the sets' members.
 
     One row for each set and label that share a protein, by set and then by p. `log_p` is the logarithm to base 10,
     which still ranks where p underflows. Every label in use counts as a test, also one that the set lacks.
     """
     total = labels.shape[0]
     counts = members.astype(np.int32, copy=False) @ labels.astype(np.int32, copy=False)
-    label_sizes, set_sizes = np.bincount(labels.indices, minlength=labels.shape[1]), np.diff(members.indptr)
+    label_sizes = np.bincount(labels.indices, minlength=labels.shape[1]) if label_sizes is None else label_sizes
+    set_sizes = np.diff(members.indptr)
     owner = np.repeat(np.arange(len(set_sizes)), np.diff(counts.indptr))
-    factorials = np.array([lgamma(i + 1.0) for i in range(total + 1)])
+    factorials = np.fromiter(map(lgamma, range(1, total + 2)), float)
     log_p = kernel(_log_tails, 15 * counts.nnz)(counts.data, set_sizes[owner], label_sizes[counts.indices], factorials)
     bounds = counts.indptr.tolist()
     ranked = [start + np.argsort(log_p[start:end]) for start, end in pairwise(bounds)]

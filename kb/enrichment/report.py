@@ -40,7 +40,7 @@ def report(
     enricher, tested = Enricher(annotations, background.proteins), sets.incidence(background.proteins).sum(axis=1)
     if not tested.any():
         raise KbError(f"no member of any set is among {background}: check the organism and the kind of identifier")
-    if not enricher.matrix.nnz:
+    if not enricher.term_sizes.any():
         raise KbError(f"none of {background} has a GO annotation: check the organism and the kind of identifier")
     found, outside = enricher(sets, max_fdr), background.untested(sets.proteins(), symbols)
     names = pd.Series(sets.names or [f"set {number + 1}" for number in range(len(sets))], dtype="str")

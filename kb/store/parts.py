@@ -107,7 +107,8 @@ def _unpack(content: np.ndarray) -> Any:
             case "numbers":  # a view of `content`, since Numba would compile anew for Arrow's read-only one
                 array = cells[node["cell"]]
                 start = array.buffers()[1].address - content.ctypes.data if len(array) else 0
-                return content[start : start + len(array)].view(node["type"])
+                # Through the buffer, as SciPy copies what it sees to be a slice of a larger array.
+                return np.frombuffer(content[start : start + len(array)].data, node["type"])
             case "texts":
                 return cells[node["cell"]].to_numpy(zero_copy_only=False)
             case "index":
