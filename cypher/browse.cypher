@@ -3,7 +3,7 @@
 // name: counts
 // All from the count store, so that no size of graph makes it slow.
 RETURN COUNT { (:Protein) } AS proteins, COUNT { ()-[:INTERACTS_WITH]->() } AS interactions,
-  COUNT { ()-[:ANNOTATED_WITH]->() } AS annotations, COUNT { (:Complex) } AS complexes,
+  COUNT { ()-[:ANNOTATED_WITH]->() } AS annotations, COUNT { (:Complex) } - COUNT { ()-[:VARIANT_OF]->() } AS complexes,
   COUNT { (:FunctionPrediction) } AS predictions, COUNT { (:Structure) } AS structures;
 
 // name: hubs
@@ -22,7 +22,7 @@ MATCH (:Protein {id: $id})-[r:INTERACTS_WITH]-(q:Protein)
 WITH q, r ORDER BY r.dataset
 WITH q, max(coalesce(r.weight, 1.0)) AS score, collect(DISTINCT r.dataset) AS sources, max(r.physical) AS physical,
   collect(r.methods) AS methods, collect(r.publications) AS publications
-RETURN collect([q.id, q.name, q.description, score, sources, physical, methods, publications]) AS rows;
+RETURN collect([q.id, q.name, q.description, score, id(q), sources, physical, methods, publications]) AS rows;
 
 // name: among
 // Each pair once, with what every dataset says about it.
@@ -46,7 +46,7 @@ RETURN a.id AS a, b.id AS b, r.confidence AS weight;
 // name: in_common
 // What several of the proteins share: a curated complex or one of the given run, or a GO term that few others have.
 MATCH (p:Protein)-[:MEMBER_OF]->(c:Complex)
-WHERE p.id IN $ids AND (c.run IS NULL OR c.run = $run)
+WHERE p.id IN $ids AND (c.run IS NULL OR c.run = $run) AND NOT (c)-[:VARIANT_OF]->()
 WITH c, collect(p.id) AS members, CASE c.status WHEN 'novel' THEN 3 ELSE 2 END AS fewest
 WHERE size(members) >= fewest
 RETURN c.id AS id, c.name AS name, members, fewest, COUNT { (c)<-[:MEMBER_OF]-() } AS size
@@ -59,9 +59,9 @@ WHERE size(members) >= 3 AND size <= $largest
 RETURN t.id AS id, coalesce(t.name, t.id) AS name, members, 3 AS fewest, size;
 
 // name: complexes
-// Every curated complex, and those of the given runs.
+// Every curated complex, and those of the given runs. Of variants, those that are known complexes in their own right.
 MATCH (c:Complex)
-WHERE c.run IS NULL OR c.run IN $runs
+WHERE (c.run IS NULL OR c.run IN $runs) AND (c.name = c.match OR NOT (c)-[:VARIANT_OF]->())
 WITH c, COUNT { (:Protein)-[:MEMBER_OF]->(c) } AS size
 ORDER BY c.predicted, c.rank, c.id
 RETURN collect([c.id, c.name, c.accession, size, coalesce(c.status, CASE WHEN c.predicted THEN 'predicted' ELSE 'curated' END),
@@ -88,7 +88,7 @@ RETURN p.id AS protein, $id AS term, coalesce(r.evidence, '') AS evidence;
 
 // name: term_complexes
 MATCH (c:Complex)-[e:ENRICHED_FOR]->(:GOTerm {id: $id})
-WHERE c.run IN $runs
+WHERE c.run IN $runs AND NOT (c)-[:VARIANT_OF]->()
 RETURN c.id AS id, c.name AS name, c.status AS status, c.size AS size, e.count AS count, e.fdr AS fdr, c.run AS run
 ORDER BY fdr, id;
 

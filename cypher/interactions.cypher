@@ -26,9 +26,12 @@ RETURN properties(r) AS record
 ORDER BY r.weight DESC, r.dataset;
 
 // name: shared_complexes
-// Curated ones, and those of the given run.
+// Curated ones, and of each family of the given run the best form that holds both.
 MATCH (:Protein {id: $a})-[:MEMBER_OF]->(c:Complex)
 WHERE (c.run IS NULL OR c.run = $run) AND (:Protein {id: $b})-[:MEMBER_OF]->(c)
+OPTIONAL MATCH (c)-[:VARIANT_OF]->(main)
+WITH c, coalesce(main, c) AS family ORDER BY c.rank
+WITH family, collect(c)[0] AS c
 RETURN c.id AS id, c.name AS name, c.predicted AS predicted, coalesce(c.run, c.dataset) AS source,
   COUNT { (:Protein)-[:MEMBER_OF]->(c) } AS size
 ORDER BY predicted, size, id;

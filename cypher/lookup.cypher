@@ -42,17 +42,18 @@ WITH t, negated, collect(DISTINCT nullIf(r.evidence, '')) AS evidence, collect(D
 ORDER BY t.aspect, negated, toLower(t.name)
 RETURN collect([t.id, t.name, t.aspect, negated, evidence, qualifiers, datasets, shared]) AS rows;
 
-// name: partner_weights
+// name: reports
+// As pull.reports, for one protein.
 MATCH (:Protein {id: $id})-[r:INTERACTS_WITH]-(q:Protein)
-WITH q, max(r.weight) AS weight
-RETURN collect(id(q)) AS nodes, collect(coalesce(weight, 1.0)) AS weights;
+RETURN collect(id(q)) AS nodes, collect(CASE WHEN r.weight < 1 OR r.score IS NOT NULL THEN r.weight ELSE 0.0 END) AS scores,
+  collect(coalesce(r.publications, [])) AS publications;
 
 // name: partners
-// $nodes are the partners that may make the cut; $all are all of them.
+// $contenders are the node and the support of each partner that may make the cut; $all are the nodes of all.
 MATCH (p:Protein {id: $id})
-UNWIND $nodes AS node
+UNWIND $contenders AS contender
 MATCH (q)
-WHERE id(q) = node
+WHERE id(q) = contender[0]
 CALL (p, q) {
   MATCH (q)-[:INTERACTS_WITH]-(shared)
   WHERE id(shared) IN $all
@@ -66,19 +67,23 @@ CALL (p, q) {
   RETURN max(coalesce(r.weight, 1.0)) AS weight, collect(r.dataset) AS datasets, max(r.physical) AS physical,
     collect(r.methods) AS methods, collect(r.publications) AS publications
 }
-WITH q, weight, shared, datasets, physical, methods, publications
-ORDER BY weight DESC, shared DESC, q.name, q.id
+WITH q, weight, contender[1] AS support, shared, datasets, physical, methods, publications
+ORDER BY support DESC, shared DESC, q.name, q.id
 LIMIT $limit
-RETURN collect([q.id, q.name, weight, shared, datasets, physical, methods, publications]) AS rows;
+RETURN collect([q.id, q.name, weight, support, shared, datasets, physical, methods, publications]) AS rows;
 
 // name: sets
-// Curated complexes and gene sets, and the complexes of the given run.
+// Curated complexes and gene sets, and the complexes of the given run: main forms, then variants by how well they match.
 MATCH (:Protein {id: $id})-[:MEMBER_OF]->(s:Complex|GeneSet)
 WHERE s.run IS NULL OR s.run = $run
 WITH s, COLLECT { MATCH (m:Protein)-[:MEMBER_OF]->(s) WHERE s:Complex RETURN m.name ORDER BY m.name } AS members
-ORDER BY coalesce(s.predicted, false), s.run, s.score DESC, s.id
+OPTIONAL MATCH (s)-[:VARIANT_OF]->(main)
+WITH s, members, main
+ORDER BY coalesce(s.predicted, false), s.run, main IS NOT NULL,
+  CASE WHEN main IS NOT NULL THEN s.overlap END DESC, s.score DESC, s.id
 RETURN s:Complex AS is_complex, s.id AS id, s.name AS name, coalesce(s.predicted, false) AS predicted,
-  coalesce(s.run, s.dataset) AS source, s.score AS score, s.status AS status, s.kind AS kind, members;
+  coalesce(s.run, s.dataset) AS source, s.score AS score, s.status AS status, s.kind AS kind, members,
+  main.id AS variant_of;
 
 // name: predictions
 MATCH (:Protein {id: $id})-[:HAS_PREDICTION]->(f:FunctionPrediction {run: $run})

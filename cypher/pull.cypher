@@ -11,6 +11,20 @@ CALL (a) {
 }
 RETURN id(a) AS node, coalesce(a.id, a.name) AS protein, partners, weights;
 
+// name: reports
+// The same with each report's dataset, and its publications if any dataset has them. 0 stands for no score.
+MATCH (a:Protein)
+WHERE $taxon = -1 OR coalesce(a.taxon, 0) = $taxon
+CALL (a) {
+  MATCH (a)-[r:INTERACTS_WITH]->(b)
+  WHERE {{filter}}
+  RETURN collect(id(b)) AS partners,
+    collect(CASE WHEN r.weight < 1 OR r.score IS NOT NULL THEN r.weight ELSE 0.0 END) AS weights,
+    collect(coalesce($numbers[r.dataset], 0)) AS datasets,
+    collect(CASE WHEN $cited THEN coalesce(r.publications, []) END) AS publications
+}
+RETURN id(a) AS node, coalesce(a.id, a.name) AS protein, partners, weights, datasets, publications;
+
 // name: annotations
 MATCH (p:Protein)-[r:ANNOTATED_WITH]->(t:GOTerm)
 WHERE $taxon = -1 OR coalesce(p.taxon, 0) = $taxon

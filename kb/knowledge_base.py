@@ -140,10 +140,13 @@ class KnowledgeBase:
         return search.one_protein(self.store, identifier, taxon)
 
     def lookup(
-        self, identifier: str | int, taxon: str | int | None = None, partners: int | None = 25
+        self, identifier: str | int, taxon: str | int | None = None, partners: int | None = 25, variants: bool = False
     ) -> api.lookup.ProteinReport:
-        """Annotations, best partners (all, for None), complexes and predictions of a protein."""
-        return api.lookup.report(self.store, identifier, taxon, partners)
+        """Annotations, best partners (all, for None), complexes and predictions of a protein.
+
+        Of each family of predicted complexes it has the best form that holds the protein, or with `variants` all.
+        """
+        return api.lookup.report(self.store, identifier, taxon, partners, variants)
 
     def identify(
         self,
@@ -173,9 +176,10 @@ class KnowledgeBase:
         return table.sort_index() if ids is None else table
 
     def network(self, selection: Selection | None = None) -> Network:
+        """As the methods see it: where several sources report a pair, they add up."""
         from kb.store.snapshot import Snapshot
 
-        return deepcopy(Snapshot(self.store, selection).network)  # the snapshot's own must not be changed
+        return deepcopy(Snapshot(self.store, selection).weighed)  # the snapshot's own must not be changed
 
     def analyze(
         self,
@@ -186,6 +190,7 @@ class KnowledgeBase:
         seed: int = 0,
         corrections: Mapping[str, str] | None = None,
         background: api.hit_list.Asked = None,
+        variants: bool = False,
         **reading: Any,
     ) -> Analysis:
         """A hit list's network, complexes, enrichment and predicted functions. Nothing is stored.
@@ -193,10 +198,13 @@ class KnowledgeBase:
         `hits` is a file, identifiers, a mapping of them to values, or a DataFrame; `reading` sets fields of `options`.
         `corrections` gives, for identifiers as written, the ones that were meant.
         `background` is a file, identifiers, "network" or "annotated"; by default the whole table, else the network.
+        Of each family of predicted complexes, the form that fits the hits best is reported, or with `variants` all.
         """
         options = replace(options, **reading)
         selection = selection or Selection(taxon=options.taxon)
-        return api.analysis.analyze(self.store, hits, options, selection, bait, seed, corrections or {}, background)
+        return api.analysis.analyze(
+            self.store, hits, options, selection, bait, seed, corrections or {}, background, variants
+        )
 
     def cypher(
         self,

@@ -12,6 +12,19 @@ from kb.loaders.read import read_ontology
 
 DATA = Path(os.environ.get("PPIKB_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
 
+# Its unique F at its default settings, against CYC2008 or CORUM.
+CLUSTERONE = {
+    "yeast_collins": 0.606,
+    "yeast_krogan_core": 0.333,
+    "yeast_krogan_extended": 0.324,
+    "yeast_dip_core": 0.423,
+    "yeast_biogrid": 0.359,
+    "yeast_friedel": 0.543,
+    "human_hprd": 0.127,
+    "human_humap1": 0.165,
+    "human_string_physical900": 0.158,
+}
+
 
 def real(relative):
     """The path of a real data file; the test is skipped where the data folder is absent."""

@@ -5,7 +5,7 @@
 MATCH (:GOTerm {id: $term})<-[:IS_A|PART_OF*0..]-(t:GOTerm)
 WITH DISTINCT t
 MATCH (t)<-[e:ENRICHED_FOR]-(c:Complex)
-WHERE c.run = $run
+WHERE c.run = $run AND NOT (c)-[:VARIANT_OF]->()
 WITH c, t, e ORDER BY e.fdr, t.id
 WITH c, collect(t.name)[0] AS best_term, min(e.fdr) AS fdr
 RETURN c.name AS complex, c.id AS id, best_term, fdr,

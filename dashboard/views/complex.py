@@ -23,6 +23,7 @@ def show(site: Site) -> None:
     text.heading(report.name, text.badge(status_of(report)), [*facts(report), text.joined(["from", origin], " ")])
     text.notes(report.notes)
     verdict(report)
+    family(report)
     left, right = st.columns([1.2, 1], gap="medium") if len(report.terms) else (st.container(), None)
     with left:
         draw(site, report, 440)
@@ -33,8 +34,15 @@ def show(site: Site) -> None:
     text.section("Members")
     members = report.members.assign(role=report.members["new"].map({True: "new", False: ""}))
     columns = {"name": table.PROTEIN, "role": Column("", "badge"), "description": table.DESCRIPTION}
+    if members["optional"].any():
+        members["part"] = members["optional"].map({True: "optional", False: "core"})
+        columns["part"] = Column("In the family", "quiet")
     table.show(members, "members", columns | {"accession": Column("UniProt")}, rows=15)
     text.paragraph(text.link("Analyse these proteins as a hit list", "hits", complex=report.id))
+    if len(report.family):
+        text.section("Family", "the main form, then its variants and sub-complexes")
+        forms = {"name": table.COMPLEX, "status": table.STATUS, "size": Column("Size"), "score": Column("Score")}
+        table.show(report.family, "family", forms)
     if len(report.terms):
         text.section("GO terms", "one for each group of terms that the same members drive")
         table.show(report.terms, "enrichment", table.term_columns(taxon_of(report)))
@@ -50,6 +58,8 @@ def taxon_of(report: ComplexReport) -> int:
 
 def facts(report: ComplexReport) -> list[str]:
     sizes = [counted(len(report.members), "protein"), counted(len(report.edges), "interaction")]
+    sources = {"dataset": report.datasets, "publication": report.publications}
+    sizes += [counted(number, source) for source, number in sources.items() if number]
     figures = {"score": report.score, "density": report.density}
     rank = [f"rank {report.rank:,}"] if report.rank else []
     return rank + sizes + [f"{name} {value:.3g}" for name, value in figures.items() if value is not None]
@@ -67,6 +77,19 @@ def verdict(report: ComplexReport) -> None:
         )
     elif report.status == "novel":
         text.paragraph(f"It matches none of {report.matched_against}.")
+
+
+def family(report: ComplexReport) -> None:
+    if report.family.empty:
+        return
+    if (main := report.family.iloc[0])["id"] != report.id:
+        text.paragraph("A variant of " + text.link(main["name"], "complex", id=main["id"]) + ".")
+        return
+    optional = report.members[report.members["optional"].astype(bool)]
+    text.paragraph(
+        _sentence("Optional:", [text.link(row.name, "protein", id=row.id) for row in optional.itertuples()]),
+        "It has " + text.link(counted(len(report.family) - 1, "variant"), "complex", id=report.id) + ".",
+    )
 
 
 def _sentence(verb: str, proteins: list[Markup]) -> str:

@@ -11,7 +11,9 @@ from kb.dashboard.site import Site
 from kb.dashboard.views import complex as one
 from kb.output.exchange import gmt
 
-MEANINGS = "Known: it matches a curated complex. Extended: it does, and adds members. Novel: it matches none."
+MEANINGS = (
+    "Known: it matches a curated complex or a GO term. Extended: it does, and adds members. Novel: it matches none."
+)
 
 
 def show(site: Site) -> None:
@@ -28,8 +30,14 @@ def show(site: Site) -> None:
         asked = st.query_params.get("source")
         source = st.selectbox("From", sources, sources.index(asked) if asked in sources else 0, width=200)
         run = site.catalog.runs.get(source)
-        everything = site.recall(site.kb.complexes.table if run else site.kb.browse.curated, source)
-        shown = _filtered(everything)
+        filters = st.container(horizontal=True, vertical_alignment="bottom", width="content")
+        variants = bool(run and run.summary.get("variants")) and st.toggle("All variants", key="variants")
+        if run:
+            everything = site.recall(site.kb.complexes.table, source, variants)
+        else:
+            everything = site.recall(site.kb.browse.curated, source)
+        with filters:
+            shown = _filtered(everything)
     with heading:
         against = run and run.summary.get("matched_against")
         loaded = "predicted by its authors, not curated" if source in maps else "curated"
@@ -54,6 +62,7 @@ def show(site: Site) -> None:
         remark = text.joined([text.badge(one.status_of(report)), counted(len(report.members), "protein")], " ")
         text.section(text.link(report.name, "complex", id=report.id), remark)
         one.verdict(report)
+        one.family(report)
         one.draw(site, report, 290)
         if len(report.terms):
             charts.enrichment(report.terms, "enrichment", most=5)

@@ -23,6 +23,7 @@ class HitRequest:
     options: ReadOptions = field(default_factory=ReadOptions)
     min_weight: float = 0.0
     physical: bool = False
+    variants: bool = False
     bait: str = ""
     background: str = ""  # a word for one, or identifiers
     example: bool = False
@@ -40,7 +41,9 @@ class HitRequest:
         selection = Selection(taxon=self.options.taxon, min_weight=self.min_weight, physical=self.physical)
         names = self.background.replace(",", " ").replace(";", " ").split()
         background = names[0] if self.background in ("network", "annotated") else names or None
-        analyze = partial(site.kb.analyze, options=self.options, selection=selection, bait=self.bait or None)
+        analyze = partial(
+            site.kb.analyze, options=self.options, selection=selection, bait=self.bait or None, variants=self.variants
+        )
         if isinstance(self.source, str):
             hits = parse_hits(self.source, self.options, site.kb.known_names)
             return analyze(hits, corrections=self.fixes, background=background)
@@ -103,9 +106,11 @@ def _request(site: Site) -> HitRequest:
                 options = uploads.table_options("hit")
                 least = st.slider("Minimum confidence", 0.0, 1.0, 0.0, 0.05, key="hit_weight", persist_state="session")
                 physical = st.checkbox("Physical interactions only", key="hit_physical", persist_state="session")
+                variants = st.checkbox("All variants of complexes", key="hit_variants", persist_state="session")
     if submitted:
         changes = {"options": ReadOptions(**options), "min_weight": least, "physical": physical, "bait": bait}
-        state["hit_request"] = replace(state["hit_request"], done=None, background=background.strip(), **changes)
+        changes |= {"background": background.strip(), "variants": variants}
+        state["hit_request"] = replace(state["hit_request"], done=None, **changes)
     return state["hit_request"]
 
 

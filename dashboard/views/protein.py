@@ -18,6 +18,7 @@ PARTNER_COLUMNS = {
     "name": Column("Partner", page="protein", ids="id"),
     "description": table.DESCRIPTION,
     "score": table.SCORE,
+    "support": Column("Support"),
     "confidence": Column("Confidence", "bar"),
     "methods": Column("Methods", "quiet"),
     "papers": Column("Papers"),
@@ -159,7 +160,9 @@ def _functions(site: Site, report: ProteinReport) -> None:
 
 def _complexes(site: Site, report: ProteinReport) -> None:
     if report.complexes:
-        found = pd.DataFrame(report.complexes)
+        every = site.recall(site.kb.lookup, report.id, partners=0, variants=True).complexes
+        variants = len(every) > len(report.complexes) and st.toggle("All variants", key="variants")
+        found = pd.DataFrame(every if variants else report.complexes)
         found["status"] = found["status"].fillna(found["predicted"].map({True: "predicted", False: "curated"}))
         members = table.by_symbol("Members", "members", report.taxon)
         columns = {"name": table.COMPLEX, "status": table.STATUS, "members": members, "source": Column("From", "quiet")}

@@ -44,6 +44,7 @@ def analyze(
     seed: int,
     corrections: Mapping[str, str],
     background: Asked,
+    variants: bool,
 ) -> Analysis:
     known = partial(search.known, store)
     if isinstance(source, str | PathLike):
@@ -54,7 +55,7 @@ def analyze(
 
     def work() -> Analysis:
         own, chosen = _of_bait(store, hits, bait, selection.taxon)
-        return _Analyst(HitList(store, own, selection, digest), background).analysis(title, chosen, seed)
+        return _Analyst(HitList(store, own, selection, digest), background).analysis(title, chosen, seed, variants)
 
     return store.consistent(work)
 
@@ -83,13 +84,13 @@ class _Analyst:
         self.untested = self.background.untested(self.values.index, self.snapshot.symbols)
         self.notes += untested_notes(self.untested)
 
-    def analysis(self, title: str, bait: str | None, seed: int) -> Analysis:
+    def analysis(self, title: str, bait: str | None, seed: int, variants: bool) -> Analysis:
         names, network = self.snapshot.symbols, self.found.network()
         self.notes += self.snapshot.notes if network else ["No interactions are loaded for this organism."]
         complex_run, function_run = self.snapshot.current("complexes"), self.snapshot.current("functions")
         self.notes += [caveat for run in (complex_run, function_run) if run for caveat in run.caveats]
         candidates, reference = self.store.keep(("hit complexes", self.taxon), lambda: self._known(complex_run))
-        complexes = found_complexes(candidates, self.values, self.background.proteins)
+        complexes = found_complexes(candidates, self.values, self.background.proteins, variants)
 
         pairs = self._bait_prey_pairs(bait)
         ids = self.values.index.union(pairs["a"].unique())
@@ -122,15 +123,16 @@ class _Analyst:
 
     def _known(self, run: Run | None) -> tuple[pd.DataFrame, str]:
         """Curated complexes, or GO's in their place, and those of the current run; and what the former are."""
-        from kb.api.complexes.reference import curated
+        from kb.api.complexes.reference import curated_or_go
 
-        tables, source = [pd.DataFrame(columns=["id", "name", "source", "status", "members"])], ""
-        if reference := curated(self.snapshot):
+        tables, source = [pd.DataFrame(columns=["id", "name", "source", "status", "members", "family"])], ""
+        if reference := curated_or_go(self.snapshot):
             source, sets = reference.source, reference.sets
-            columns = {"id": reference.ids, "name": sets.names, "members": sets.members}
+            columns = {"id": reference.ids, "name": sets.names, "members": sets.members, "family": reference.ids}
             tables.append(pd.DataFrame(columns).assign(source=source, status="curated"))
         if run:
-            table = self.store.frame("complexes.of_run", run=run.id)
+            table = self.store.frame("complexes.of_run", run=run.id, variants=True)
+            table["family"] = table["variant_of"].fillna(table["id"])
             table = table.assign(source=run.id, status=table["status"].fillna("predicted"), members=table["member_ids"])
             tables.append(table[tables[0].columns])
         return pd.concat(tables, ignore_index=True), source

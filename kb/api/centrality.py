@@ -30,7 +30,7 @@ class Centrality(PredictingArea):
             raise KbError(f"the number of samples must be 1 or more, not {samples}")
         gds.require(self.store, self.kind)
         snapshot = Snapshot(self.store, selection)
-        network = snapshot.network
+        network = snapshot.weighed
 
         def compute() -> Result:
             table, starts = gds.centralities(self.store, network), sample_size(network, samples)

@@ -14,6 +14,7 @@ from kb.core.annotations import Annotations
 from kb.core.network import Network
 from kb.core.ontology import Ontology
 from kb.core.sets import ProteinSets
+from kb.core.support import Reports
 from kb.errors import InputError, KbError
 from kb.loaders.identity.keys import parse
 from kb.loaders.options import DEFAULTS, ReadOptions
@@ -48,10 +49,11 @@ class Files:
         self._sources: dict[str, Source] = {}
         self._network_file = None if network is None else f"network {network}"
         self.network: Network | None = None
+        self.reports: Reports | None = None
         if network is not None:
             with nullcontext() if network_has_options else without_options():
                 source = self._keep(network, read_file(network, options), self._network_file)
-            self.network = _network_of(network, source, selection or Selection())
+            self.network, self.reports = _network_of(network, source, selection or Selection())
         for path in filter(None, sets):
             own = (set_options or {}).get(path)
             with nullcontext() if own else without_options():
@@ -150,8 +152,11 @@ class Files:
         return mappings, dict(zip(outside["id"], outside["written_as"].fillna(outside["name"]), strict=True))
 
 
-def _network_of(path: File, source: Source, selection: Selection) -> Network:
-    """Spellings of one identifier, such as another case or an isoform, become the first of them in sorted order."""
+def _network_of(path: File, source: Source, selection: Selection) -> tuple[Network, Reports | None]:
+    """As a snapshot of this file alone has them.
+
+    Spellings of one identifier, such as another case or an isoform, become the first of them in sorted order.
+    """
     if (rows := source.tables.get("interactions")) is None:
         raise InputError(path, f"holds no interactions: it reads as {source.format}")
     if selection.physical and "physical" in rows:
@@ -162,7 +167,18 @@ def _network_of(path: File, source: Source, selection: Selection) -> Network:
     keys = pd.factorize(pd.Index([parse(text).key for text in written.tolist()], dtype=object))[0]
     names = written[np.unique(keys, return_index=True)[1]]
     a, b = np.split(keys[codes], 2)
-    network = Network.from_positions(names, a, b, rows["weight"])
+    reports = _reports_of(rows, names, a, b) if "publications" in rows else None
+    network = Network.by_support(reports) if reports else Network.from_positions(names, a, b, rows["weight"])
     if not network.edge_count:
         raise InputError(path, "has no interactions between two proteins that pass the filters")
-    return network
+    return network, reports
+
+
+def _reports_of(rows: pd.DataFrame, names: pd.Index, a: np.ndarray, b: np.ndarray) -> Reports:
+    from kb.graph.datasets import merge_repeats, unordered_pairs
+
+    rows = rows.filter(["weight", "score", "publications"]).assign(start=a, end=b)
+    pairs = merge_repeats(rows.assign(low=np.minimum(a, b), high=np.maximum(a, b)), unordered_pairs(rows), "weight")
+    scored = (pairs["weight"] < 1) | (pairs["score"].notna() if "score" in pairs else False)
+    cited = (papers if isinstance(papers, list) else [] for papers in pairs["publications"].tolist())
+    return Reports.of(names, pairs["low"], pairs["high"], pairs["weight"] * scored, np.zeros(len(pairs)), cited)

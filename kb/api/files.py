@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from kb.api.complexes_files import Files
 from kb.complexes.description import Description, describe
+from kb.complexes.families import Families, shown_forms
+from kb.complexes.matching import all_known
 from kb.complexes.methods import method_named
 from kb.core import Progress, Selection, silent
 from kb.core.sets import renamed
@@ -27,13 +29,17 @@ def predict_complexes(
     seed: int,
     reference: File | None,
     progress: Progress = silent,
+    variants: bool = False,
 ) -> Description:
-    """The network and the reference are among the `files`."""
+    """The network and the reference are among the `files`. The table has `variants` only if they are asked for."""
     assert files.network is not None
-    annotations, curated = files.annotations, files.reference(reference)
+    annotations, known = files.annotations, files.reference(reference)
+    if reference is not None:
+        known = all_known(known, annotations)
     sets = method_named(method)(files.network, settings, seed, progress)
-    described = describe(sets, files.network, annotations, curated)
-    return replace(described, table=renamed(described.table, files.symbols), notes=files.notes)
+    described = describe(sets, files.network, annotations, known, reports=files.reports)
+    table = renamed(shown_forms(described.table, variants, "rank"), files.symbols)
+    return replace(described, table=table, notes=files.notes)
 
 
 def compare_files(
@@ -45,6 +51,7 @@ def compare_files(
     essential: File | None = None,
     seed: int = 0,
     progress: Progress = silent,
+    variants: bool = False,
 ) -> "Comparison":
     """Compare files of clusters, and methods run now at their defaults. All the files are among those of `files`."""
     from kb.complexes.assessment.comparison import Comparison, Contender
@@ -60,7 +67,8 @@ def compare_files(
             raise KbError("--method needs a network to run on: give --network FILE")
         progress(f"Predicting complexes with {method.name}", None)
         sets = method(network, seed=seed, progress=progress)
-        predictions.append(Contender(method.name, sets, network, curve=getattr(sets, "curve", None)))
+        judged = Families.around(sets).with_variants() if variants else sets
+        predictions.append(Contender(method.name, judged, network, curve=getattr(sets, "curve", None)))
     if not predictions:
         raise KbError("there is nothing to evaluate: name files of clusters, or give --method")
     return Comparison(

@@ -3,17 +3,30 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
+
 from kb.api.no_prediction import why_none
+from kb.core.support import Reports
 from kb.errors import KbError
 from kb.store import search
 from kb.store.search import Protein
 from kb.store.store import Store
 
 _SHOWN_KINDS = ("complexes", "functions")
-_COMPLEX_KEYS = ("id", "name", "predicted", "source", "score", "status", "members")
+_COMPLEX_KEYS = ("id", "name", "predicted", "source", "score", "status", "variant_of", "members")
 _SET_KEYS = ("id", "name", "kind", "source")
 ANNOTATION_COLUMNS = ["term", "name", "aspect", "negated", "evidence", "qualifiers", "datasets", "shared"]
-PARTNER_COLUMNS = ["id", "name", "score", "shared_neighbours", "sources", "physical", "methods", "publications"]
+PARTNER_COLUMNS = [
+    "id",
+    "name",
+    "score",
+    "support",
+    "shared_neighbours",
+    "sources",
+    "physical",
+    "methods",
+    "publications",
+]
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,7 +36,7 @@ class ProteinReport(Protein):
     aliases: list[str]
     annotations: list[dict[str, Any]]
     partner_count: int
-    partners: list[dict[str, Any]]  # the best: by score, then by the neighbours that the two share
+    partners: list[dict[str, Any]]  # the best: by support, then by the neighbours that the two share
     complexes: list[dict[str, Any]]  # curated, and of the current run
     gene_sets: list[dict[str, Any]]
     predictions: list[dict[str, Any]]
@@ -40,7 +53,9 @@ class ProteinReport(Protein):
         return dict(vars(self))
 
 
-def report(store: Store, identifier: str | int, taxon: str | int | None, partners: int | None) -> ProteinReport:
+def report(
+    store: Store, identifier: str | int, taxon: str | int | None, partners: int | None, variants: bool
+) -> ProteinReport:
     if partners is not None and partners < 0:
         raise KbError(f"the number of partners must be 0 or more, not {partners}")
 
@@ -59,7 +74,7 @@ def report(store: Store, identifier: str | int, taxon: str | int | None, partner
             annotations=[dict(zip(ANNOTATION_COLUMNS, row, strict=True)) for row in annotations],
             partner_count=partner_count,
             partners=best,
-            complexes=[{key: row[key] for key in _COMPLEX_KEYS} for row in sets if row["is_complex"]],
+            complexes=_complexes([row for row in sets if row["is_complex"]], variants),
             gene_sets=[{key: row[key] for key in _SET_KEYS} for row in sets if not row["is_complex"]],
             predictions=predictions,
             no_prediction=None if predictions else why_none(store, protein, partner_count > 0),
@@ -71,16 +86,33 @@ def report(store: Store, identifier: str | int, taxon: str | int | None, partner
     return store.consistent(lambda: store.database.reading(read))
 
 
+def _complexes(rows: list[dict[str, Any]], variants: bool) -> list[dict[str, Any]]:
+    """The rows have main forms first."""
+    shown: dict[str, dict[str, Any]] = {}
+    for row in rows:
+        shown.setdefault(row["id"] if variants else row["variant_of"] or row["id"], row)
+    return [{key: row[key] for key in _COMPLEX_KEYS} for row in shown.values()]
+
+
+def supports(store: Store, protein_id: str) -> dict[int, float]:
+    """The support for each of a protein's partners, by its node."""
+    (found,) = store.rows("lookup.reports", id=protein_id)
+    nodes, partners = np.unique(found["nodes"], return_inverse=True)
+    itself = np.full(len(partners), len(nodes))
+    reports = Reports.of((), itself, partners, found["scores"], np.zeros(len(partners)), found["publications"])
+    return dict(zip(found["nodes"], reports.support().round(6).tolist(), strict=True))
+
+
 def best_partners(store: Store, protein_id: str, limit: int | None) -> tuple[int, list[dict[str, Any]]]:
-    (found,) = store.rows("lookup.partner_weights", id=protein_id)
-    nodes, weights = found["nodes"], found["weights"]
+    support = supports(store, protein_id)
+    nodes = list(support)
     limit = len(nodes) if limit is None else min(limit, len(nodes))
     if not limit:
         return len(nodes), []
     # Shared neighbours are costly to count, and matter only to partners that can make the cut.
-    cut = sorted(weights, reverse=True)[limit - 1]
-    contenders = [node for node, weight in zip(nodes, weights, strict=True) if weight >= cut]
-    (ranked,) = store.rows("lookup.partners", id=protein_id, nodes=contenders, all=nodes, limit=limit)
+    cut = sorted(support.values(), reverse=True)[limit - 1]
+    contenders = [[node, worth] for node, worth in support.items() if worth >= cut]
+    (ranked,) = store.rows("lookup.partners", id=protein_id, contenders=contenders, all=nodes, limit=limit)
     partners = [dict(zip(PARTNER_COLUMNS, row, strict=True)) for row in ranked["rows"]]
     for partner in partners:
         for evidence in ("methods", "publications"):

@@ -26,6 +26,7 @@ def analyze(
         typer.Option(help="The protein that pulled the hits down; in a table of several baits, the one to take."),
     ] = None,
     background: options.Background = None,
+    variants: options.Variants = False,
     seed: options.Seed = 0,
     reading: Annotated[dict, options.READING.only("id_column", "value", "where", "max_bfdr", "correct", "sheet")],
     selection: options.WholeNetwork,
@@ -33,7 +34,7 @@ def analyze(
 ) -> None:
     """Report on a hit list: its network, complexes, enrichment and predicted functions. Stores nothing."""
     analysis = options.open_kb(context).analyze(
-        hits, selection=selection, bait=bait, seed=seed, background=background, **reading
+        hits, selection=selection, bait=bait, seed=seed, background=background, variants=variants, **reading
     )
     for file in output or ():
         format_of(file, analysis.formats())  # before any is written
@@ -49,7 +50,7 @@ def analyze(
     for status, rows in analysis.identifiers.groupby("status"):
         if status != "matched":
             say(f"{len(rows):,} {status}: {first_few(rows['identifier'], 20)}")
-    distinct = analysis.complexes[analysis.complexes["like"].isna()]  # the others repeat a stronger one's hits
+    distinct = analysis.complexes[analysis.complexes["like"].isna() | variants]  # others repeat a stronger one's hits
     shown = {
         "Complexes": distinct[["name", "status", "found", "subunits", "fdr", "median_value"]],
         "GO enrichment": analysis.enrichment[["term", "name", "count", "term_size", "fdr"]],

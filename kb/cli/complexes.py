@@ -40,6 +40,7 @@ def complexes(
     param: Annotated[list[str] | None, typer.Option(help=f"NAME=VALUE; repeatable. {_PARAMETERS}.")] = None,
     seed: options.Seed = 0,
     run: Annotated[str | None, typer.Option(help="Show this stored run, and predict nothing.")] = None,
+    variants: options.Variants = False,
     selection: options.Network,
     reference: Annotated[Path | None, typer.Option(help="Curated complexes to match.", rich_help_panel=_FILES)] = None,
     go: Go = None,
@@ -67,7 +68,7 @@ def complexes(
             raise KbError("options for reading files need a NETWORK_FILE; the knowledge base uses what is loaded")
         area = options.open_kb(context).complexes
         made = area.run(run) if run else area.predict(method, selection, seed, **settings)
-        table, summary, title = area.table(made), made.summary, f"Run {made.id} ({made.selection})"
+        table, summary, title = area.table(made, variants), made.summary, f"Run {made.id} ({made.selection})"
         members = table["written_as"].map(sorted)
         show_notes(made)
     else:
@@ -76,7 +77,7 @@ def complexes(
 
         read = ReadOptions(taxon=selection.taxon, **reading)
         files = Files(network_file, [reference], go or (), read, selection=selection, network_has_options=True)
-        found = predict_complexes(files, method, settings, seed, reference, show_progress)
+        found = predict_complexes(files, method, settings, seed, reference, show_progress, variants)
         table, summary, title, members = found.table, found.summary, chosen.name, found.table["members"]
         show_notes(found)
     if output:
@@ -100,17 +101,22 @@ def _show(table: "pd.DataFrame", summary: dict[str, Any], title: str, as_json: b
         tell(f"{counts}, against {summary['matched_against']}")
     if "enriched" in summary:
         tell(f"{summary['enriched']:,} enriched for a GO term (FDR 0.05, against the network's proteins)")
+    if summary.get("variants"):
+        advice = "" if len(table) > summary["complexes"] else ", which --all lists too"
+        tell(f"They have {counted(summary['variants'], 'variant')}{advice}")
     if "fitness" in summary:
         fitted = (f"{name.removeprefix('fitted_')}={value:g}" for name, value in summary.items() if "fitted_" in name)
         tell(f"Fitness {summary['fitness']:.4f} at {' '.join(fitted)}")
     if output:
-        note(f"Wrote {found} to {output}")
+        note(f"Wrote {counted(len(table), 'complex', 'complexes')} to {output}")
     if as_json:
         print_json(table)
     elif not output and summary["complexes"]:
-        columns = ["id" if "id" in table else "rank", "name", "size", "score", "status", "new_members", "members"]
-        matched = "matched_against" in summary
-        print_table(_brief(table[columns if matched else [*columns[:4], "members"]]), SHOWN)
+        columns = ["id" if "id" in table else "rank", "name", "size", "score"]
+        columns += ["variant_of"] if table["variant_of"].notna().any() else []
+        columns += [source for source in ("datasets", "publications") if (table[source] > 1).any()]
+        columns += ["status", "new_members"] if "matched_against" in summary else []
+        print_table(_brief(table[[*columns, "members"]]), SHOWN)
 
 
 def _brief(table: "pd.DataFrame") -> "pd.DataFrame":
@@ -172,7 +178,8 @@ def evaluate(
         list[str] | None, typer.Argument(help="Runs, or files of clusters; by default each method's best run.")
     ] = None,
     reference: Annotated[
-        str | None, typer.Option(help="A file or a dataset; by default the loaded complexes, else GO's complex terms.")
+        str | None,
+        typer.Option(help="A file, a dataset, or GO for its complex terms; by default the loaded complexes, else GO."),
     ] = None,
     methods: Annotated[list[str] | None, typer.Option("--method", help="Run this method too; repeatable.")] = None,
     table: Annotated[
@@ -183,6 +190,7 @@ def evaluate(
     ] = None,
     essential: Annotated[str | None, typer.Option(help="Essential proteins, a file or a dataset.")] = None,
     figures: Annotated[Path | None, typer.Option(help="Draw what the inputs allow into this folder.")] = None,
+    variants: options.Variants = False,
     seed: options.Seed = 0,
     selection: options.WholeNetwork,
     network: NetworkFile = None,
@@ -193,19 +201,23 @@ def evaluate(
     """Score predicted complexes against curated ones, side by side."""
     from kb.api.files import Files, compare_files
 
-    wanted, others = predictions or [], [reference, categories, essential]
+    wanted = predictions or []
     only_files = reference and wanted and all(Path(name).exists() for name in [*wanted, reference])
     if network or go or (only_files and not methods and selection == Selection(taxon=selection.taxon)):
         _refuse_database_options(selection)
         read = ReadOptions(taxon=selection.taxon)
-        files = Files(network, [*wanted, *others], go or (), read, selection=selection)
-        comparison = compare_files(files, wanted, methods or (), reference, categories, essential, seed, show_progress)
+        if go and str(reference).upper() == "GO":
+            reference = None
+        files = Files(network, [*wanted, reference, categories, essential], go or (), read, selection=selection)
+        comparison = compare_files(
+            files, wanted, methods or (), reference, categories, essential, seed, show_progress, variants
+        )
     else:
         area = options.open_kb(context).complexes
         made = [
             area.predict(method.name, selection, seed) for method in dict.fromkeys(map(method_named, methods or ()))
         ]
-        comparison = area.evaluate([*wanted, *made], reference, selection, categories, essential)
+        comparison = area.evaluate([*wanted, *made], reference, selection, categories, essential, variants)
 
     show_notes(comparison)
     rows = comparison.table(table)

@@ -32,6 +32,7 @@ def export(
         str | None,
         typer.Option(help="Call proteins by symbol, id, accession, or as written in the network's file (for txt)."),
     ] = None,
+    variants: options.Variants = False,
     as_json: options.Json = False,
     selection: options.Network,
 ) -> None:
@@ -49,7 +50,7 @@ def export(
     options.check_outputs({"output": output, "loaded": [dataset.file for dataset in kb.datasets()]})
     exports = kb.export
     if what != "network":
-        content = exports.result(what, run, names, selection.taxon)
+        content = exports.result(what, run, names, selection.taxon, variants)
     else:
         content = exports.run_network(run, names) if run else exports.network(selection, names)
     show_notes(content)

@@ -24,7 +24,9 @@ def lookup(
     *,
     identifiers: Annotated[list[str], typer.Argument(help="Symbols, accessions or other ids; or one file of them.")],
     taxon: options.Taxon = None,
-    everything: Annotated[bool, typer.Option("--all", help="Show every partner, annotation and prediction.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Show every partner, variant, annotation and prediction.")
+    ] = False,
     reading: Annotated[dict, options.READING.only("id_column", "where", "max_bfdr", "correct", "sheet")],
     as_json: options.Json = False,
     output: options.Output = None,
@@ -44,7 +46,7 @@ def lookup(
     reports, missing = [], []
     for identifier in identifiers:
         try:
-            reports.append(kb.lookup(identifier, taxon, partners=None if everything or as_json else SHOWN))
+            reports.append(kb.lookup(identifier, taxon, None if everything or as_json else SHOWN, everything))
         except NotFoundError as error:
             missing.append(str(error))
     if as_json and reports:
@@ -93,7 +95,12 @@ def _print_sections(protein: "ProteinReport", limit: int | None) -> None:
             say(f"\n{title} ({total:,}{cut_short})")
             print_table(pd.DataFrame(shown)[columns], indent="  ")
 
-    section("Partners", protein.partners, ["name", "score", "shared_neighbours", "sources"], protein.partner_count)
+    section(
+        "Partners",
+        protein.partners,
+        ["name", "score", "support", "shared_neighbours", "sources"],
+        protein.partner_count,
+    )
     if not protein.partner_count:
         say("\nNo interactions are loaded for it.")
     complexes = [

@@ -17,6 +17,9 @@ Force = Annotated[bool, typer.Option("--force", help="Load even if rows of other
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file: .tsv, .csv, .json or .xlsx.")]
 Seed = Annotated[int, typer.Option(min=0, help="Seed of the random numbers.")]
+Variants = Annotated[
+    bool, typer.Option("--all", "--variants", help="Every form of a predicted complex, and not one for each family.")
+]
 Taxon = Annotated[str | None, typer.Option(help="Organism: an NCBI taxon, or a name such as yeast, human or mouse.")]
 Background = Annotated[
     str | None,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from math import sqrt
 
+import numpy as np
 import pandas as pd
 from scipy import sparse
 
@@ -11,7 +12,10 @@ from kb.errors import KbError
 
 MIN_SIZE = 3
 MATCH = 0.25  # the overlap |A & B|^2 / (|A| |B|) from which two sets count as the same complex
-MEASURES = ("sensitivity", "ppv", "accuracy", "separation", "fraction_matched", "mmr", "composite", "precision", "f")
+MEASURES = (
+    *("unique_f", "repeats", "composite", "separation"),
+    *("f", "fraction_matched", "precision", "accuracy", "sensitivity", "ppv", "mmr"),
+)
 
 
 def comparable(
@@ -36,7 +40,7 @@ def overlaps(first: ProteinSets, second: ProteinSets) -> pd.DataFrame:
 
 
 def score(predicted: ProteinSets, reference: ProteinSets, universe: Iterable[str] | None = None) -> dict[str, float]:
-    """The numbers of `references` and `predictions` that were compared, and MEASURES.
+    """MEASURES, and the numbers of `references` and `predictions` that were compared.
 
     References are cut down to the universe, which is the network's proteins. Sets need three members.
 
@@ -53,7 +57,7 @@ def score(predicted: ProteinSets, reference: ProteinSets, universe: Iterable[str
     counts = {"references": len(reference), "predictions": len(predicted)}
     pairs = overlaps(reference, predicted)
     if pairs.empty:
-        return counts | dict.fromkeys(MEASURES, 0.0)
+        return dict.fromkeys(MEASURES, 0.0) | {"repeats": _repeats(predicted)} | counts
 
     by_reference, by_prediction = pairs.groupby("first")["shared"], pairs.groupby("second")["shared"]
     sensitivity = by_reference.max().sum() / reference.sizes.sum()
@@ -64,8 +68,17 @@ def score(predicted: ProteinSets, reference: ProteinSets, universe: Iterable[str
     matched, precision = matches["first"].nunique() / len(reference), matches["second"].nunique() / len(predicted)
     accuracy, mmr = sqrt(sensitivity * ppv), _best_matching(pairs, len(reference), len(predicted)) / len(reference)
     f = 2 * matched * precision / (matched + precision) if matched else 0.0
-    values = (sensitivity, ppv, accuracy, separation, matched, mmr, matched + accuracy + mmr, precision, f)
-    return counts | dict(zip(MEASURES, map(float, values), strict=True))
+    matched_once = round(_best_matching(matches.assign(overlap=1.0), len(reference), len(predicted)))
+    leading = (2 * matched_once / (len(reference) + len(predicted)), _repeats(predicted), matched + accuracy + mmr)
+    values = (*leading, separation, f, matched, precision, accuracy, sensitivity, ppv, mmr)
+    return dict(zip(MEASURES, map(float, values), strict=True)) | counts
+
+
+def _repeats(sets: ProteinSets) -> float:
+    """The share of the sets that have over half of the smaller set in common with an earlier one."""
+    pairs = overlaps(sets, sets).query("first < second")
+    smaller = np.minimum(sets.sizes[pairs["first"]], sets.sizes[pairs["second"]])
+    return pairs.loc[2 * pairs["shared"] > smaller, "second"].nunique() / max(len(sets), 1)
 
 
 def _best_matching(pairs: pd.DataFrame, references: int, predictions: int) -> float:

@@ -10,6 +10,10 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from kb.core.support import Reports
+
+WELL_SUPPORTED = 95  # the percentile of support that keeps its weight; more than that adds little
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
@@ -59,6 +63,20 @@ class Network:
         adjacency = upper + upper.T
         adjacency.sort_indices()
         return cls(names[kept], adjacency)
+
+    @classmethod
+    def by_support(cls, reports: Reports) -> "Network":
+        """Weighted by each pair's support, brought to the scale of the loaded weights and cut off at 1.
+
+        Where every pair has one source, and all or none have a score, these are the loaded weights.
+        """
+        network = cls.from_positions(reports.proteins, reports.a, reports.b, reports.support())
+        if len(support := network.adjacency.data):
+            loaded = reports.weights[reports.a != reports.b]
+            usual = (np.percentile(values, WELL_SUPPORTED, method="inverted_cdf") for values in (loaded, support))
+            weight, its_support = usual
+            support[:] = np.minimum(support.astype(np.float64) * weight / its_support, 1)
+        return network
 
     def __len__(self) -> int:
         return len(self.proteins)

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-PROTEIN_COMPLEX = "GO:0032991"
+PROTEIN_COMPLEX, RIBOSOME = "GO:0032991", "GO:0005840"  # GO files the ribosome as an organelle
 
 
 class Ontology:
@@ -73,7 +73,7 @@ class Ontology:
     def is_complex(self) -> NDArray[np.bool_]:
         """Which terms are kinds of protein complex, the general term aside."""
         kinds = self._link_matrix(self.links[self.links["relation"] == "is_a"])
-        found, new = np.zeros(len(self), bool), np.asarray(self.index == PROTEIN_COMPLEX)
+        found, new = np.zeros(len(self), bool), self.index.isin([PROTEIN_COMPLEX, RIBOSOME])
         while (new := (kinds @ new) & ~found).any():
             found |= new
         return found

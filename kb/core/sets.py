@@ -79,7 +79,9 @@ class ProteinSets:
 
 def renamed(table: pd.DataFrame, symbols: Mapping[str, str]) -> pd.DataFrame:
     """The table with its lists of proteins under other names, sorted again."""
-    columns = table.columns.intersection(["members", "new_members", "missing_members", "missing", "proteins"])
+    columns = table.columns.intersection(
+        ["members", "optional_members", "new_members", "missing_members", "missing", "proteins"]
+    )
     return table.assign(
         **{name: table[name].map(lambda ids: sorted(symbols.get(i, i) for i in ids)) for name in columns}
     )

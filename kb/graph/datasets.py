@@ -90,7 +90,7 @@ class _Projector:
             rows = rows.assign(physical=True)
         rows = self._resolve(rows, "a", "start", "taxon_a", each_sharer=False)
         rows = self._resolve(rows, "b", "end", "taxon_b", each_sharer=False)
-        kept = _merge_repeats(rows.drop(columns=["a", "b"]), _unordered_pairs(rows), best="weight")
+        kept = merge_repeats(rows.drop(columns=["a", "b"]), unordered_pairs(rows), best="weight")
         self._add("Protein", "INTERACTS_WITH", "Protein", kept)
         return kept["line"], rows["line"]
 
@@ -104,7 +104,7 @@ class _Projector:
             rows = rows[positions >= 0].assign(end=self.ontology.index[positions[positions >= 0]])
         rows = rows.drop(columns=["protein", "term"]).fillna({"evidence": "", "qualifier": ""})
         groups = rows.groupby(["start", "end", "evidence", "qualifier", "negated"], sort=False).ngroup().to_numpy()
-        kept = _merge_repeats(rows, groups)
+        kept = merge_repeats(rows, groups)
         for negated, relationship in ((False, "ANNOTATED_WITH"), (True, "NOT_ANNOTATED_WITH")):
             self._add("Protein", relationship, "GOTerm", kept[kept["negated"] == negated].drop(columns="negated"))
         return kept["line"], rows["line"]
@@ -130,7 +130,7 @@ class _Projector:
         return kept["line"], rows["line"]
 
     def _similarities(self, rows: pd.DataFrame) -> Lines:
-        rows = rows.rename(columns={"a": "start", "b": "end"}).assign(pair=_unordered_pairs)
+        rows = rows.rename(columns={"a": "start", "b": "end"}).assign(pair=unordered_pairs)
         groups = rows.groupby(["pair", "measure"]).ngroup().to_numpy()
         kept = rows.assign(pair=groups).sort_values("score", ascending=False, kind="stable").drop_duplicates("pair")
         self._add("Structure", "SIMILAR_TO", "Structure", kept.drop(columns="pair"))
@@ -164,13 +164,13 @@ class _Projector:
         self.edges.append(Edges(start, relationship, end, table.drop(columns=list(_NOT_PROPERTIES), errors="ignore")))
 
 
-def _unordered_pairs(rows: pd.DataFrame) -> np.ndarray:
+def unordered_pairs(rows: pd.DataFrame) -> np.ndarray:
     codes, distinct = pd.factorize(pd.concat([rows["start"], rows["end"]]))
     first, second = np.split(codes.astype(np.int64), 2)
     return np.minimum(first, second) * len(distinct) + np.maximum(first, second)
 
 
-def _merge_repeats(rows: pd.DataFrame, groups: np.ndarray, best: str | None = None) -> pd.DataFrame:
+def merge_repeats(rows: pd.DataFrame, groups: np.ndarray, best: str | None = None) -> pd.DataFrame:
     """One row a group: the first with the highest `best`, with the highest of each number and all the evidence."""
     groups, distinct = pd.factorize(groups)
     rows = rows.reset_index(drop=True)

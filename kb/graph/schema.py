@@ -29,6 +29,7 @@ RELATIONSHIP_TYPES = (
     "IS_A",
     "PART_OF",
     "MEMBER_OF",
+    "VARIANT_OF",
     "ENRICHED_FOR",
     "HAS_PREDICTION",
     "OF_TERM",

@@ -14,18 +14,23 @@ MAX_GROUPS = 16
 COLUMNS = ["id", "name", "source", "status", "found", "subunits", "fdr", "median_value", "members", "missing", "like"]
 
 
-def found_complexes(candidates: pd.DataFrame, values: pd.Series, background: pd.Index) -> pd.DataFrame:
+def found_complexes(
+    candidates: pd.DataFrame, values: pd.Series, background: pd.Index, variants: bool = False
+) -> pd.DataFrame:
     """The complexes with two or more subunits among the hits, most surprising first.
 
-    A complex that repeats a stronger one comes last; `like` names the stronger.
+    A complex that repeats a stronger one comes last; `like` names the stronger. Of a family, only the strongest form
+    is kept, unless `variants` are asked for.
 
-    `candidates` has id, name, source, status and members; `values` is indexed by the hits. Subunits outside the
+    `candidates` has id, name, source, status, members and family; `values` is indexed by the hits. Subunits outside the
     background count towards `subunits` and `missing`, but not in the test.
     """
     sets = ProteinSets.of(candidates["members"])
     hits = ProteinSets.of([values.index]).incidence(background)
     tests = overrepresentation(hits, sets.incidence(background).T.tocsr())
     tests = tests[tests["count"] >= MIN_FOUND].sort_values(["log_p", "label"])
+    if not variants:
+        tests = tests[~candidates["family"].iloc[tests["label"]].duplicated().to_numpy()]
     subunits = [sets[position] for position in tests["label"]]
     members = [[protein for protein in proteins if protein in values.index] for proteins in subunits]
     table = candidates.iloc[tests["label"]].reset_index(drop=True)

@@ -10,6 +10,7 @@ import pandas as pd
 from kb.core.annotations import Annotations
 from kb.core.network import Network
 from kb.core.ontology import Ontology
+from kb.core.support import Reports
 from kb.cypher import statement
 from kb.errors import KbError
 from kb.graph.entries import Run
@@ -21,10 +22,25 @@ PROTEIN_COLUMNS = ["id", "name", "accession", "description", "taxon", "written_a
 
 
 def network(store: Store, taxon: int, datasets: Sequence[str], physical: bool) -> Network:
-    # Each test costs a property read for every edge, so only those that can fail are sent.
-    tests = [test for test, wanted in (("r.dataset IN $datasets", datasets), ("r.physical", physical)) if wanted]
-    query = statement("pull.network", type="INTERACTS_WITH", weight="weight", filter=" AND ".join(tests) or "true")
+    query = statement("pull.network", type="INTERACTS_WITH", weight="weight", filter=_filter(datasets, physical))
     return _network_of(store.database.read(query, taxon=taxon, datasets=list(datasets)))
+
+
+def reports(store: Store, taxon: int, datasets: Sequence[str], physical: bool, cited: bool) -> Reports:
+    """What `network` is made from. `cited` says whether any of the datasets has publications."""
+    numbers = {name: number for number, name in enumerate(store.catalog().datasets, 1)}
+    query = statement("pull.reports", filter=_filter(datasets, physical))
+    rows = store.database.read(query, taxon=taxon, datasets=list(datasets), numbers=numbers, cited=cited)
+    proteins, starts, ends = _ends(rows)
+    publications = chain.from_iterable(row["publications"] for row in rows)
+    scores, sources = _flat(rows, "weights", np.float32), _flat(rows, "datasets", np.int32)
+    return Reports.of(proteins, starts, ends, scores, sources, publications).where(ends >= 0)
+
+
+def _filter(datasets: Sequence[str], physical: bool) -> str:
+    """Each test costs a property read for every edge, so only those that can fail are sent."""
+    tests = [test for test, wanted in (("r.dataset IN $datasets", datasets), ("r.physical", physical)) if wanted]
+    return " AND ".join(tests) or "true"
 
 
 def confidences(store: Store, taxon: int, run: Run) -> Network:
@@ -33,11 +49,16 @@ def confidences(store: Store, taxon: int, run: Run) -> Network:
 
 
 def _network_of(rows: list[Row]) -> Network:
+    proteins, starts, ends = _ends(rows)
+    inside = ends >= 0
+    return Network.from_positions(proteins, starts[inside], ends[inside], _flat(rows, "weights", np.float32)[inside])
+
+
+def _ends(rows: list[Row]) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The proteins, and each edge's ends among them; -1 is a protein of another organism."""
     starts = np.repeat(np.arange(len(rows)), [len(row["partners"]) for row in rows])
     ends = pd.Index([row["node"] for row in rows], np.int64).get_indexer(_flat(rows, "partners", np.int64))
-    inside = ends >= 0  # the others are of another organism
-    weights = _flat(rows, "weights", np.float32)
-    return Network.from_positions([row["protein"] for row in rows], starts[inside], ends[inside], weights[inside])
+    return [row["protein"] for row in rows], starts, ends
 
 
 def _flat(rows: list[Row], column: str, dtype: Any) -> np.ndarray:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from kb.core import ALL_ORGANISMS, Selection
@@ -12,6 +13,7 @@ from kb.core.columns import mapped
 from kb.core.network import Network
 from kb.core.ontology import Ontology
 from kb.core.sets import ProteinSets
+from kb.core.support import Reports
 from kb.errors import KbError
 from kb.graph.entries import Dataset, Run
 from kb.store import pull, search
@@ -91,18 +93,39 @@ class Snapshot:
     @property
     def network(self) -> Network:
         """The selected interactions without self-pairs; a pair in several datasets takes its highest weight."""
-        if not self.network_or_empty.edge_count:
-            raise KbError(f"no interactions match the selection: {self.selection}")
-        return self.network_or_empty
+        return self._required(self.network_or_empty)
 
     @cached_property
     def network_or_empty(self) -> Network:
-        selection = self.selection
-        network = self._scored if selection.weights == "confidence" else self._loaded
-        if selection.min_weight:
-            network = network.at_least(selection.min_weight)
-        if selection.around:
-            network = network.around((protein.id for protein in self._centres), selection.hops)
+        network = self._scored if self.selection.weights == "confidence" else self._loaded
+        return self._near(network.at_least(self.selection.min_weight) if self.selection.min_weight else network)
+
+    @cached_property
+    def weighed(self) -> Network:
+        """The same pairs as the methods see them: weighted by their independent support, or by confidence if asked."""
+        if self.selection.weights == "confidence" or self.reports is None:
+            return self.network
+        return self._required(self._near(Network.by_support(self.reports)))
+
+    @cached_property
+    def reports(self) -> Reports | None:
+        """Those that pass the filters. None for one dataset that cites nothing, where nothing can add up."""
+        selection, datasets = self.selection, self.network_datasets
+        cited = any("publications" in dataset.tables["interactions"] for dataset in datasets)
+        if len(datasets) < 2 and not cited:
+            return None
+        chosen = (self.taxon, selection.datasets, selection.physical, cited)
+        reports = self.store.keep(("reports", *chosen), lambda: pull.reports(self.store, *chosen))
+        least = selection.min_weight if selection.weights == "loaded" else 0
+        return reports.where(reports.weights >= np.float32(least)) if least else reports
+
+    def _near(self, network: Network) -> Network:
+        centres = [protein.id for protein in self._centres]
+        return network.around(centres, self.selection.hops) if centres else network
+
+    def _required(self, network: Network) -> Network:
+        if not network.edge_count:
+            raise KbError(f"no interactions match the selection: {self.selection}")
         return network
 
     @property
@@ -135,8 +158,8 @@ class Snapshot:
             ("confidences", self.taxon, run.id), lambda: pull.confidences(self.store, self.taxon, run)
         )
 
-    def complexes_of(self, run: Run) -> ProteinSets:
-        table = self.store.frame("complexes.of_run", run=run.id)
+    def complexes_of(self, run: Run, variants: bool = False) -> ProteinSets:
+        table = self.store.frame("complexes.of_run", run=run.id, variants=variants)
         return ProteinSets.of(table["member_ids"], table["name"], table["score"])
 
     def network_of(self, run: Run) -> Network:

@@ -28,10 +28,13 @@ def test_scores_equal_the_dense_formulas(seed):
 
     predicted, reference, universe = random_sets(), random_sets(), set(map(str, range(42)))
     rows = {cut for members in reference if len(cut := frozenset(members) & universe) > 2}
-    columns = {frozenset(members) for members in predicted if len(members) > 2}
+    columns = list(dict.fromkeys(frozenset(members) for members in predicted if len(members) > 2))
+    repeats = [any(2 * len(a & b) > min(len(a), len(b)) for b in columns[:i]) for i, a in enumerate(columns)]
     shared = np.array([[len(a & b) for b in columns] for a in rows])
     overlap = shared**2 / np.outer([len(a) for a in rows], [len(b) for b in columns])
     expected = {
+        "unique_f": 2 * (overlap >= 0.25)[linear_sum_assignment(overlap >= 0.25, True)].sum() / sum(shared.shape),
+        "repeats": np.mean(repeats),
         "sensitivity": shared.max(1).sum() / sum(map(len, rows)),
         "ppv": shared.max(0).sum() / shared.sum(),
         "separation": (shared**2 / np.maximum(np.outer(shared.sum(1), shared.sum(0)), 1)).sum() / shared.size**0.5,
@@ -46,8 +49,10 @@ def test_scores_equal_the_dense_formulas(seed):
 def test_mcl_on_krogan_core_scores_as_the_reference_program_does():
     network = real_network("yeast_krogan_core")
     scores = score(mcl(network), real_complexes("yeast_cyc2008"), network.proteins)
-    expected = [169, 367, 0.7784, 0.7143, 0.7457, 0.4758, 0.7337, 0.4107, 1.8901, 0.2916, 0.4173]
-    assert list(scores.values()) == pytest.approx(expected, abs=1e-4)
+    expected = {"references": 169, "predictions": 367, "sensitivity": 0.7784, "ppv": 0.7143, "accuracy": 0.7457}
+    expected |= {"separation": 0.4758, "fraction_matched": 0.7337, "mmr": 0.4107, "composite": 1.8901, "f": 0.4173}
+    assert {name: scores[name] for name in expected} == pytest.approx(expected, abs=1e-4)
+    assert list(scores)[:2] == ["unique_f", "repeats"]
 
 
 def test_no_predictions_score_zero_and_no_references_are_an_error():

@@ -36,9 +36,10 @@ def test_go_files_name_and_mark_the_complexes(ppikb, files):
     assert [(row["name"], row["status"], row["new_members"]) for row in rows[:4]] == [
         ("alpha complex", "known", []),
         ("beta complex", "extended", ["BX5"]),
-        ("gamma work", "novel", []),
+        ("CX0, CX1, CX2 and 3 more", "novel", []),
         ("DX0, DX1, DX2 and 3 more", "novel", []),
     ]
+    assert rows[2]["go_name"] == "gamma work"
     assert "GO's protein-complex terms" in done.err
 
 

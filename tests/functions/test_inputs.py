@@ -15,6 +15,7 @@ def test_electronic_labels_are_announced_and_a_run_follows_its_inputs(kb, ppikb,
     assert "electronic annotations are used" in ppikb("functions", "--method", "neighbours").err
     with pytest.raises(KbError, match="too little to learn from"):
         kb.functions.predict(evidence="experimental")
+    kb.drop(kb.functions.run().id)  # a run on the whole network would stay the current one
     near = kb.functions.predict("neighbours", Selection(around=BLANK))
     assert "no partner in the network that was used" in kb.lookup("GEN230X").no_prediction
 

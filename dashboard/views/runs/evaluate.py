@@ -14,11 +14,12 @@ from kb.function.methods import BASELINES, DEFAULT_METHOD
 
 Work = Callable[[KnowledgeBase], Any]
 COMPLEX_MEASURES = {
+    "unique_f": "unique F",
+    "repeats": "repeats",
+    "separation": "separation",
     "fraction_matched": "references matched",
     "accuracy": "accuracy",
     "mmr": "matching ratio",
-    "precision": "precision",
-    "f": "F",
     "enriched": "enriched for GO",
 }
 
@@ -30,9 +31,13 @@ def _ask_complexes(site: Site) -> Work | None:
         return None
     best = [run.id for run in site.catalog.best_of_each_method("complexes").values()]
     chosen = [runs[name] for name in st.multiselect("Runs", runs, best)]  # as runs: text would be taken for a path
+    references = [dataset.name for dataset in site.catalog.holding("complex")] + ["GO"] * bool(site.catalog.ontology)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        reference = st.selectbox("Reference", references, None, placeholder="Curated complexes, else GO", width=300)
+        variants = st.checkbox("With variants")
 
     def work(kb: KnowledgeBase) -> SimpleNamespace:
-        comparison = kb.complexes.evaluate(chosen)
+        comparison = kb.complexes.evaluate(chosen, reference, variants=variants)
         return SimpleNamespace(scores=comparison.scores(), reference=comparison.reference, notes=comparison.notes)
 
     return work

@@ -39,7 +39,7 @@ def _human(store: Store) -> list[tuple[list[str], float]]:
 def _from_complexes(store: Store) -> list[tuple[list[str], float]]:
     if not (run := store.catalog().current("complexes")):
         return []
-    table = store.frame("complexes.of_run", run=run.id)
+    table = store.frame("complexes.of_run", run=run.id, variants=False)
     chosen = table["members"][table["size"].between(*_SIZES)].head(_COMPLEXES)
     return list(zip(chosen, _HUMAN.values(), strict=False))
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from kb.api.interactions import Interactions
-from kb.api.lookup import best_partners
+from kb.api.lookup import best_partners, supports
 from kb.errors import KbError
 from kb.store import pull
 from kb.store.store import Store
@@ -15,7 +15,7 @@ from kb.store.store import Store
 MOST_PARTNERS = 60  # in a neighbourhood; more cannot be read
 MOST_GROUPS = 7
 _LARGEST_TERM = 300  # annotations; a commoner term says little about a few proteins
-_PARTNER_COLUMNS = ["id", "name", "description", "score", "sources", "physical", "methods", "publications"]
+_PARTNER_COLUMNS = ["id", "name", "description", "score", "support", "sources", "physical", "methods", "publications"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,15 +26,16 @@ class Subgraph:
 
 def partners(store: Store, protein_id: str) -> pd.DataFrame:
     table = pd.DataFrame(store.rows("browse.partners", id=protein_id)[0]["rows"], columns=_PARTNER_COLUMNS)
+    table["support"] = table["support"].map(supports(store, protein_id)).astype(float)  # the query gives the node
     for column in ("methods", "publications"):
         table[column] = pd.Series([sorted(set(chain.from_iterable(lists))) for lists in table[column]], dtype=object)
     if len(scored := Interactions(store).of(protein_id)):
         known = scored[~scored["predicted"]].set_index("partner")["confidence"]
-        table.insert(4, "confidence", table["id"].map(known).astype(float))
+        table.insert(5, "confidence", table["id"].map(known).astype(float))
     # Ties are broken by shared neighbours, which are costly to count, so only among those that can be drawn.
     best = [partner["id"] for partner in best_partners(store, protein_id, MOST_PARTNERS + 1)[1]]
     table = table.assign(place=table["id"].map({partner: place for place, partner in enumerate(best)}))
-    table = table.sort_values(["place", "score", "name"], ascending=[True, False, True], ignore_index=True)
+    table = table.sort_values(["place", "support", "name"], ascending=[True, False, True], ignore_index=True)
     return table.drop(columns="place")
 
 
@@ -53,7 +54,9 @@ def neighbourhood(
     if by not in ("score", "confidence") or by not in table:
         raise KbError(f"the partners have no {by!r}: choose score, or confidence after `ppikb score-interactions`")
     table = table[(table[by] >= min_score) & (table["id"] != protein_id)]
-    shown = list(table.sort_values(by, ascending=False, kind="stable")["id"].head(limit))
+    shown = list(
+        table.sort_values("support" if by == "score" else by, ascending=False, kind="stable")["id"].head(limit)
+    )
     found = subgraph(store, [protein_id, *shown])
     edges, taxon = found.edges, int(pull.proteins(store, [protein_id])["taxon"].iat[0])
     if by == "confidence":

@@ -14,6 +14,8 @@ from kb.api.enrichment import Sets, enrich
 from kb.api.given_sets import identified
 from kb.api.hit_list import Asked
 from kb.complexes.description import describe
+from kb.complexes.families import shown_forms
+from kb.complexes.matching import all_known
 from kb.complexes.methods import DEFAULT_METHOD, METHODS, method_named
 from kb.core import Selection
 from kb.core.method import checked_seed
@@ -45,7 +47,7 @@ class Complexes(PredictingArea):
         """Predict, name, match and store complexes."""
         chosen, seed = method_named(method), checked_seed(seed)
         settings, snapshot = chosen.settings(parameters), Snapshot(self.store, selection)
-        network, progress = snapshot.network, self.store.progress
+        network, progress = snapshot.weighed, self.store.progress
 
         def find() -> ProteinSets:
             progress(f"Predicting complexes among {len(network):,} proteins with {chosen.name}", None)
@@ -63,7 +65,7 @@ class Complexes(PredictingArea):
         """Store another tool's clusters of two or more as a run, in the file's order, on the selected network."""
         runs.check_name(name)
         snapshot = Snapshot(self.store, selection)
-        given = identified(self.store, path, snapshot.taxon, spelled_ids(snapshot, snapshot.network))
+        given = identified(self.store, path, snapshot.taxon, spelled_ids(snapshot, snapshot.weighed))
         lost = set(given.unmatched)
         known = ([protein for protein in members if protein not in lost] for members in given.sets)
         if not len(kept := ProteinSets.of(members for members in known if len(members) > 1)):
@@ -81,12 +83,12 @@ class Complexes(PredictingArea):
     def _perform(
         self, snapshot: Snapshot, find: Callable[[], ProteinSets], more: Mapping[str, Any] | None = None, **about: Any
     ) -> Run:
-        network = snapshot.network
+        network = snapshot.weighed
 
         def compute() -> Result:
-            sets, reference, symbols = find(), curated(snapshot), snapshot.symbols
+            sets, reference, symbols = find(), all_known(curated(snapshot), snapshot.annotations), snapshot.symbols
             self.store.progress(f"Naming and matching {len(sets):,} complexes", None)
-            described = describe(sets, network, snapshot.annotations, reference, symbols)
+            described = describe(sets, network, snapshot.annotations, reference, symbols, snapshot.reports)
             summary = described.summary | dict(more or {})
             if reference and (remark := reference.mismatch(network.proteins)):
                 summary["notes"] = [*summary.get("notes", ()), f"All are marked novel, as {remark}."]
@@ -94,20 +96,22 @@ class Complexes(PredictingArea):
 
         return runs.perform(snapshot, compute, kind=self.kind, uses=USES, network=network, **about)
 
-    def table(self, run: Run | str | None = None) -> pd.DataFrame:
-        """A run's complexes by rank: id, name, size, score, density, status, match, match_id, overlap, go_name, and the
-        members by symbol (`members`, `new_members`), by id (`member_ids`) and as the network's file had them
-        (`written_as`)."""
+    def table(self, run: Run | str | None = None, variants: bool = False) -> pd.DataFrame:
+        """A run's complexes by rank, one for each family; with `variants`, each is followed by its other forms.
+
+        The members are there by symbol (`members`, `optional_members`, `new_members`), by id (`member_ids`) and as the
+        network's file had them (`written_as`).
+        """
         chosen = self.run(run)
-        table = self.store.frame("complexes.of_run", run=chosen.id)
+        table = shown_forms(self.store.frame("complexes.of_run", run=chosen.id, variants=variants), variants, "id")
         spelled = spellings(self.store, chosen.datasets).to_dict()
         members = zip(table["member_ids"], table["members"], strict=True)
         written = pd.Series([list(map(spelled.get, *one)) for one in members], dtype=object)
         return noted(table.assign(written_as=written), chosen.notes)
 
-    def sets(self, run: Run | str | None = None) -> ProteinSets:
-        """The same by protein id."""
-        return Snapshot.of(self.store).complexes_of(self.run(run))
+    def sets(self, run: Run | str | None = None, variants: bool = False) -> ProteinSets:
+        """The same by protein id, with any variants last."""
+        return Snapshot.of(self.store).complexes_of(self.run(run), variants)
 
     def get(self, complex_id: str) -> stored.ComplexReport:
         """A predicted or curated complex, with its members, their edges, its GO terms and its match."""
@@ -124,16 +128,17 @@ class Complexes(PredictingArea):
         selection: Selection | None = None,
         categories: File | None = None,
         essential: File | None = None,
+        variants: bool = False,
     ) -> "Comparison":
         """Compare runs and files of clusters, by default the best run of each method.
 
-        The reference, the function categories and the essential proteins are each a file or a dataset's name. Without
-        a reference, the loaded curated complexes serve, else GO's complex terms. Each run is judged on its own
-        network, and a file on the selected one, or else on the first run's.
+        The reference, the function categories and the essential proteins are each a file or a dataset's name. The
+        reference "GO" is GO's complex terms; without one, the loaded curated complexes serve, else those terms. Each
+        run is judged on its own network, and a file on the selected one, or else on the first run's.
         """
         from kb.api.complexes.comparison import comparison
 
-        return comparison(self.store, predictions, reference, selection or Selection(), categories, essential)
+        return comparison(self.store, predictions, reference, selection or Selection(), categories, essential, variants)
 
     def enrich(
         self,

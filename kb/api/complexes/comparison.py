@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kb.api.complexes import stored
-from kb.api.complexes.reference import curated, spelled_ids
+from kb.api.complexes.reference import curated_or_go, spelled_ids
 from kb.api.given_sets import identified, named_run
 from kb.complexes.assessment.comparison import Comparison, Contender
-from kb.complexes.matching import Reference
+from kb.complexes.matching import Reference, all_known
 from kb.core import Selection
 from kb.core.sets import ProteinSets
 from kb.errors import KbError, NotFoundError
@@ -18,6 +18,8 @@ from kb.output.files import File
 from kb.store.snapshot import Snapshot
 from kb.store.store import Store
 
+GO = "GO"  # as a reference
+
 
 def comparison(
     store: Store,
@@ -26,6 +28,7 @@ def comparison(
     selection: Selection,
     categories: File | None,
     essential: File | None,
+    variants: bool,
 ) -> Comparison:
     catalog = store.catalog()
     if not wanted:
@@ -42,6 +45,11 @@ def comparison(
     networks = {digest: snapshot.network_of(run) for digest, run in one_of_each.items()}
     network = networks[made[0].network_digest] if on_first_run else snapshot.network
     notes = [note for run in made for note in (*run.caveats, *(f"{run.id}: {why}" for why in run.circularity))]
+    if len(networks) > 1:
+        used = "; ".join(
+            f"{run.id} has {networks[run.network_digest].edge_count:,} edges ({run.selection})" for run in made
+        )
+        notes.append(f"These runs used different networks, so their scores do not compare the methods alone: {used}.")
 
     def from_file(path: File) -> ProteinSets:
         # The network's own spelling comes first, as another tool's clusters were made from that file.
@@ -59,17 +67,26 @@ def comparison(
             raise KbError(f"the dataset {str(source)!r} holds no sets of proteins of this organism")
         return sets
 
+    def chosen_reference() -> Reference | None:
+        if reference is None:
+            return curated_or_go(snapshot)
+        if str(reference).upper() != GO or str(reference) in [dataset.name for dataset in catalog.holding("complex")]:
+            return Reference(file_or_dataset(reference), Path(reference).name)
+        if (terms := all_known(None, snapshot.annotations)) is None:
+            raise KbError("no protein of this organism is annotated to a GO term for a complex")
+        return terms
+
     predictions = []
     names = labels([run.id if run else str(one) for one, run in zip(wanted, found, strict=True)])
     for label, one, run in zip(names, wanted, found, strict=True):
         if run:
-            sets, curve = snapshot.complexes_of(run), stored.curve(store, run)
+            sets, curve = snapshot.complexes_of(run, variants), stored.curve(store, run)
             predictions.append(Contender(label, sets, networks[run.network_digest], bool(run.circularity), curve))
         else:
             predictions.append(Contender(label, from_file(str(one)), network))
     return Comparison(
         predictions,
-        curated(snapshot) if reference is None else Reference(file_or_dataset(reference), Path(reference).name),
+        chosen_reference(),
         snapshot.annotations,
         None if categories is None else file_or_dataset(categories),
         None if essential is None else file_or_dataset(essential).proteins(),

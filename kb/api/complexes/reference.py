@@ -1,18 +1,21 @@
 """The known complexes, and the spellings that other tools' clusters use."""
 
-from kb.complexes.matching import Reference, go_complexes
+from kb.complexes.matching import Reference, all_known
 from kb.core.network import Network
 from kb.core.sets import ProteinSets
 from kb.store.snapshot import Snapshot
 
 
 def curated(snapshot: Snapshot) -> Reference | None:
-    """The organism's curated complexes; with none loaded, GO's complex terms, if it has annotations."""
-    if len(table := snapshot.set_table("complex")):
-        source = ", ".join(sorted(table["dataset"].unique()))
-        return Reference(ProteinSets.of(table["members"], table["name"]), source, table["id"].tolist())
-    from_go = None if snapshot.annotations is None else go_complexes(snapshot.annotations)
-    return from_go if from_go and len(from_go.sets) else None
+    if not len(table := snapshot.set_table("complex")):
+        return None
+    source = ", ".join(sorted(table["dataset"].unique()))
+    return Reference(ProteinSets.of(table["members"], table["name"]), source, table["id"].tolist())
+
+
+def curated_or_go(snapshot: Snapshot) -> Reference | None:
+    """For tests and scores, in which a complex that both have would count twice."""
+    return curated(snapshot) or all_known(None, snapshot.annotations)
 
 
 def spelled_ids(snapshot: Snapshot, network: Network) -> dict[str, str]:

@@ -84,7 +84,12 @@ class Export:
         return _of_network(title, edges, labels, _about(chosen), [], lambda: (_nodes(described, names), edges))
 
     def result(
-        self, what: str, run: Run | str | None = None, names: str = "symbol", taxon: str | int | None = None
+        self,
+        what: str,
+        run: Run | str | None = None,
+        names: str = "symbol",
+        taxon: str | int | None = None,
+        variants: bool = False,
     ) -> Exportable:
         """One of RESULTS, by default of the current run, of `taxon` if that is given; or a run's, by its id."""
         catalog = self.store.catalog()
@@ -96,12 +101,14 @@ class Export:
             what, run = catalog.runs[what].kind, what
             if what not in RESULTS:
                 raise KbError(f"{run} is a run of {what}, whose own command writes its results with -o")
+        if what == "complexes":
+            return self.complexes(run, names, variants)
         return getattr(self, what.replace("-", "_"))(run, names)
 
-    def complexes(self, run: Run | str | None = None, names: str = "symbol") -> Exportable:
+    def complexes(self, run: Run | str | None = None, names: str = "symbol", variants: bool = False) -> Exportable:
         """As a graph: the members, with their complexes, and the run's edges inside those."""
         chosen = self.store.catalog().run("complexes", run)
-        stored = Complexes(self.store).table(chosen)
+        stored = Complexes(self.store).table(chosen, variants)
         described = self._described(stored["member_ids"].explode().dropna(), chosen.datasets)
         labels = _labels(described, names)
         members = [sorted(labels[protein] for protein in ids) for ids in stored["member_ids"]]

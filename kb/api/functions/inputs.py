@@ -88,7 +88,7 @@ class Inputs:
         if like and len(like.network):
             network = like.network
         elif loaded or (needed == "network" and not like):
-            network = snapshot.network
+            network = snapshot.weighed
         complexes = self._complexes() if "complexes" in self.reads else None
         structures = self._structures() if "structures" in self.reads else None
         if needed == "complexes" and not complexes:

@@ -11,11 +11,12 @@ from kb.parallel import distribute
 
 MAX_SIZE = 100
 MIN_PULL = 0.02  # per member
-LOYALTY = 0.2  # the power by which an outsider's total affinity counts against it
+LOYALTY = 0.1  # the power by which an outsider's total affinity counts against it
 MIN_SEED_SHARE = 0.4  # of the average member's pull
-RIVAL_COST = 0.1
-SPARSITY_CREDIT = 0.42
-TRIO_FACTOR = 0.85  # three proteins are the likeliest to cohere by chance
+RIVAL_COST = 0.175
+SPARSITY_CREDIT = 0.2
+SIZE_CREDIT = 0.125
+PAIR_FACTOR, TRIO_FACTOR = 0.725, 0.825  # the fewest proteins are the likeliest to cohere by chance
 AS_TIGHT = 0.98  # of a clique's mean affinity
 
 
@@ -103,10 +104,13 @@ def _take_best(
 @njit(cache=True, nogil=True)
 def _quality(size: int, affinity: float, weight: float, total: float, rival_pull: float) -> float:
     """From the affinity and weight inside a set, its members' total affinity, and the pull on the next to join."""
-    if size < 3:
+    if size < 2:
         return 0.0
     density = (2 * affinity / size - RIVAL_COST * rival_pull) / size
     isolation = 2 * affinity / total
+    if size == 2:  # one edge says little, unless its ends have nothing else
+        return density * np.sqrt(isolation) * PAIR_FACTOR
     # Screens test few of a complex's pairs (never two preys), so a missing edge is only partly held against it.
     coverage = weight / (size * (size - 1) / 2)
-    return density * (1 + isolation) / 2 / coverage**SPARSITY_CREDIT * (TRIO_FACTOR if size == 3 else 1.0)
+    by_size = (size / 4) ** SIZE_CREDIT * (TRIO_FACTOR if size == 3 else 1.0)
+    return density * (4 + 3 * isolation) / 7 / coverage**SPARSITY_CREDIT * by_size
