@@ -45,11 +45,13 @@ RETURN a.id AS a, b.id AS b, r.confidence AS weight;
 
 // name: in_common
 // What several of the proteins share: a curated complex or one of the given run, or a GO term that few others have.
+// A variant stands for its family.
 MATCH (p:Protein)-[:MEMBER_OF]->(c:Complex)
-WHERE p.id IN $ids AND (c.run IS NULL OR c.run = $run) AND NOT (c)-[:VARIANT_OF]->()
+WHERE p.id IN $ids AND (c.run IS NULL OR c.run = $run)
 WITH c, collect(p.id) AS members, CASE c.status WHEN 'novel' THEN 3 ELSE 2 END AS fewest
 WHERE size(members) >= fewest
-RETURN c.id AS id, c.name AS name, members, fewest, COUNT { (c)<-[:MEMBER_OF]-() } AS size
+OPTIONAL MATCH (c)-[:VARIANT_OF]->(main)
+RETURN coalesce(main.id, c.id) AS id, coalesce(main.name, c.name) AS name, members, fewest, COUNT { (c)<-[:MEMBER_OF]-() } AS size
 UNION ALL
 MATCH (p:Protein)-[:ANNOTATED_WITH]->(t:GOTerm)
 WHERE p.id IN $ids

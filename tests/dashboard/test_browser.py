@@ -129,6 +129,19 @@ def test_any_identifier_shows_the_partner(page, module_kb, identifier, name, par
     expect(page.get_by_text("of which it is an alias")).to_have_count(int(identifier == "p53"))
 
 
+def test_a_complex_is_listed_once_and_leads_to_its_variants(page, module_kb):
+    count, every = len(module_kb.complexes.table()), len(module_kb.complexes.table(variants=True))
+    page.goto("/complexes")
+    expect(page.locator(".kb-heading")).to_contain_text(f"{count:,} of {count:,}")
+    page.get_by_text("All variants").click()
+    expect(page.locator(".kb-heading")).to_contain_text(f"{every:,} of {every:,}")
+    page.goto(f"/complex?id={module_kb.lookup('PSMA1').complexes[0]['id']}")
+    expect(page.locator(".kb-heading")).to_contain_text("2 datasets")
+    table(page, "family").get_by_role("link", name="proteasome core complex", exact=True).click()
+    arrive(page, "proteasome core complex")
+    expect(page.get_by_text("A variant of")).to_contain_text("proteasome complex")
+
+
 def test_a_page_on_another_port_is_refused(page, url):
     assert page.request.get("/_stcore/health", headers={"Origin": url}).status == 200
     assert page.request.get("/_stcore/health", headers={"Origin": "http://localhost:9"}).status == 403

@@ -47,7 +47,8 @@ def test_a_network_is_the_same_in_every_format(loaded, ppikb, tmp_path):
 def test_an_exported_network_loads_again(loaded, tmp_path, extension):
     loaded.export.network().write(tmp_path / f"again.{extension}")
     loaded.load(tmp_path / f"again.{extension}")
-    assert loaded.network(Selection("again")).digest() == loaded.network(Selection(["screen", "papers"])).digest()
+    again, first = (loaded.export.network(Selection(names)).table for names in ("again", ["screen", "papers"]))
+    assert again.equals(first)
     loaded.drop("again")
 
 

@@ -25,9 +25,11 @@ def loaded(module_kb, tmp_path_factory):
 def test_the_measures_equal_networkx(loaded, ppikb):
     assert loaded.centrality.of("GENE00").empty
     rows = json.loads(ppikb("centrality", "--by", "degree", "--json").out)
+    edges, names = loaded.network().to_frame(), loaded.proteins()["name"]
+    by_support = nx.Graph((names[a], names[b], {"weight": weight}) for a, b, weight in edges.to_numpy())
     expected = {
         "degree": dict(HUMAN.degree),
-        "pagerank": nx.pagerank(HUMAN, tol=1e-10, max_iter=500),
+        "pagerank": nx.pagerank(by_support, tol=1e-10, max_iter=500),
         "betweenness": nx.betweenness_centrality(HUMAN, normalized=False),
         "core": nx.core_number(HUMAN),
     }
