@@ -95,3 +95,11 @@ def test_a_union_of_real_networks_does_as_well_as_summed_weights(kb):
     scores = score(found, real_complexes("yeast_cyc2008"), names.values())
     assert scores["unique_f"] >= 0.564
     assert scores["composite"] >= 2
+
+
+def test_imported_clusters_keep_their_order_when_they_are_repeated(kb, write):
+    kb.load(write("first.tsv", HEADER + clique("LONE", 4, 111111) + clique("SEEN", 3, 222222)), taxon="yeast")
+    kb.complexes.import_run(write("clusters.txt", "LONE0 LONE1 LONE2 SEEN0\nSEEN0 SEEN1 SEEN2\n"), "theirs")
+    kb.load(write("second.tsv", HEADER + clique("SEEN", 3, 333333)), taxon="yeast")
+    ((_, repeated),) = kb.rerun()
+    assert kb.complexes.table(repeated)[["size", "datasets"]].to_numpy().tolist() == [[4, 1], [3, 2]]

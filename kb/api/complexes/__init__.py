@@ -78,7 +78,8 @@ class Complexes(PredictingArea):
         if not run.method.startswith(IMPORTED):
             return super().repeat(run)
         snapshot = Snapshot(self.store, self.store.catalog().selection_today(run))
-        return self._perform(snapshot, lambda: self.sets(run), method=run.method, parameters=run.parameters)
+        clusters = ProteinSets(self.sets(run).members)  # without scores, so that they keep the file's order
+        return self._perform(snapshot, lambda: clusters, method=run.method, parameters=run.parameters)
 
     def _perform(
         self, snapshot: Snapshot, find: Callable[[], ProteinSets], more: Mapping[str, Any] | None = None, **about: Any
