@@ -29,14 +29,19 @@ def choose(paths: GrowthPaths) -> list[tuple[int, int, int]]:
     holders = [[0 for _ in range(0)] for _ in range(len(paths.starts) - 1)]  # empty lists that Numba can type
     sizes = [0 for _ in range(0)]
     chosen = [(0, 0, 0) for _ in range(0)]
+    tops: list[float] = [
+        np.float64(paths.qualities[paths.starts[seed] : paths.starts[seed + 1]].max()) for seed in range(len(holders))
+    ]
+    shared = np.zeros(len(paths.members), np.int32)  # scratch: each chosen set's members on one path
     for main in (True, False):
-        # A choice only lowers other offers, so a seed's last offer bounds its next, and only the top needs a new look.
-        offers = [(-np.inf, seed) for seed in range(len(holders))]
         floor = bar = BAR if main else VARIANT_BAR
+        # A choice only lowers other offers, so a seed's last offer bounds its next, and only the top needs a new look.
+        offers = [(-top, seed) for seed, top in enumerate(tops) if top >= floor]
+        heapq.heapify(offers)
         previous, families = np.inf, len(chosen)
         while offers:
             bound, seed = heapq.heappop(offers)
-            offer, last, family = _best_offer(paths, seed, holders, sizes, main, families)
+            offer, last, family = _best_offer(paths, seed, holders, sizes, shared, main, families)
             if offer < floor:
                 continue
             if offer == -bound:
@@ -54,20 +59,27 @@ def choose(paths: GrowthPaths) -> list[tuple[int, int, int]]:
 
 @njit(cache=True, nogil=True)
 def _best_offer(
-    paths: GrowthPaths, seed: int, holders: Holders, sizes: list[int], main: bool, families: int
+    paths: GrowthPaths, seed: int, holders: Holders, sizes: list[int], shared: NDArray, main: bool, families: int
 ) -> tuple[float, int, int]:
     """The highest quality on a seed's path after discounts for what is already chosen, its place, and its family.
 
     Two sets are akin if they share over half of the smaller. A main form is akin to no other, and a variant to one of
     the first `families` sets.
     """
-    shared = {-1: 0}
+    met, hopeless = [0 for _ in range(0)], False  # the chosen sets that share a member so far
     held, closest, best, best_place, best_family = 0, 0.0, 0.0, -1, -1
     for place in range(paths.starts[seed], paths.starts[seed + 1]):
         for holder in holders[paths.members[place]]:
             held += 1
-            count = shared[holder] = shared.get(holder, 0) + 1
+            count = shared[holder] = shared[holder] + 1
+            if count == 1:
+                met.append(holder)
             closest = max(closest, count**2 / sizes[holder])
+            hopeless |= main and 2 * count > sizes[holder]  # this set is akin to it, and so are all the larger ones
+        if hopeless:
+            break
+        if paths.qualities[place] <= max(best, min(BAR, VARIANT_BAR)):
+            continue
         size = place + 1 - paths.starts[seed]
         overlap = closest / size
         offer = paths.qualities[place] * (MAIN_DISCOUNT if main else VARIANT_DISCOUNT) ** (held / size)
@@ -75,9 +87,11 @@ def _best_offer(
             distinct = size > 2 and overlap <= MAX_OVERLAP and _is_peak(paths.qualities[place : paths.starts[seed + 1]])
             offer *= (1 - OVERLAP_DISCOUNT * overlap) * distinct
         if offer > best:
-            family = _closest_kin(shared, size, sizes, len(sizes) if main else families)
+            family = _closest_kin(met, shared, size, sizes, len(sizes) if main else families)
             if (family < 0) == main:
                 best, best_place, best_family = offer, place, family
+    for holder in met:
+        shared[holder] = 0
     return best, best_place, best_family
 
 
@@ -91,9 +105,10 @@ def _is_peak(qualities: NDArray[np.float32]) -> bool:
 
 
 @njit(cache=True, nogil=True)
-def _closest_kin(shared: dict[int, int], size: int, sizes: list[int], among: int) -> int:
+def _closest_kin(met: list[int], shared: NDArray, size: int, sizes: list[int], among: int) -> int:
     kin, closest = -1, 0.0
-    for other, count in shared.items():
-        if 0 <= other < among and 2 * count > min(size, sizes[other]) and count**2 / sizes[other] > closest:
+    for other in met:
+        count = shared[other]
+        if other < among and 2 * count > min(size, sizes[other]) and count**2 / sizes[other] > closest:
             kin, closest = other, count**2 / sizes[other]
     return kin
