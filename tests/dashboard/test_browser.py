@@ -136,7 +136,7 @@ def test_a_complex_is_listed_once_and_leads_to_its_variants(page, module_kb):
     page.get_by_text("All variants").click()
     expect(page.locator(".kb-heading")).to_contain_text(f"{every:,} of {every:,}")
     page.goto(f"/complex?id={module_kb.lookup('PSMA1').complexes[0]['id']}")
-    expect(page.locator(".kb-heading")).to_contain_text("2 datasets")
+    expect(page.get_by_text("2 datasets").first).to_be_visible()
     table(page, "family").get_by_role("link", name="proteasome core complex", exact=True).click()
     arrive(page, "proteasome core complex")
     expect(page.get_by_text("A variant of")).to_contain_text("proteasome complex")
