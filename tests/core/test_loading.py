@@ -177,7 +177,8 @@ def test_selections(kb, write):
         frame = kb.network(Selection(**choices)).to_frame()
         return {a[-1] + b[-1]: round(weight, 2) for a, b, weight in frame.itertuples(index=False)}
 
-    assert edges() == {"12": 0.8, "23": 0.7, "34": 0.9, "45": 0.95}
+    # The support is 0.3 + 0.8, 0.7, 0.9 and 0.95, brought to the loaded scale by 0.95 / 1.1.
+    assert edges() == {"12": 0.95, "23": 0.6, "34": 0.78, "45": 0.82}
     assert edges(datasets="one", min_weight=0.7) == {"23": 0.7, "34": 0.9}
     assert list(edges(physical=True)) == ["12", "23", "34"]
     assert list(edges(around="x1", hops=2)) == ["12", "23"]
