@@ -27,7 +27,7 @@ RETURN properties(c) AS properties;
 MATCH (:Complex {id: $id})-[:VARIANT_OF*0..1]->(main)
 WHERE (main)<-[:VARIANT_OF]-()
 MATCH (main)<-[:VARIANT_OF*0..1]-(c)
-RETURN c.id AS id, c.name AS name, c.size AS size, c.score AS score, c.status AS status, c = main AS main
+RETURN c.id AS id, c.name AS name, c.size AS size, c.score AS score, c.status AS status
 ORDER BY c.rank;
 
 // name: members

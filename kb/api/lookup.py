@@ -103,8 +103,10 @@ def supports(store: Store, protein_id: str) -> dict[int, float]:
     return dict(zip(found["nodes"], reports.support().round(6).tolist(), strict=True))
 
 
-def best_partners(store: Store, protein_id: str, limit: int | None) -> tuple[int, list[dict[str, Any]]]:
-    support = supports(store, protein_id)
+def best_partners(
+    store: Store, protein_id: str, limit: int | None, support: dict[int, float] | None = None
+) -> tuple[int, list[dict[str, Any]]]:
+    support = support or supports(store, protein_id)
     nodes = list(support)
     limit = len(nodes) if limit is None else min(limit, len(nodes))
     if not limit:

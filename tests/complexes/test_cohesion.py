@@ -161,6 +161,10 @@ def test_work_is_bounded_at_hubs_and_size_in_huge_cliques():
     assert set(found[0]) < set(clique)
 
 
+def test_a_heterodimer_needs_a_sure_edge():
+    assert list(cohesion(Network.from_edges(list("APX"), list("BQY"), [1, 0.95, 0.8]))) == [("A", "B"), ("P", "Q")]
+
+
 @cache
 def predicted(name):
     return cohesion(real_network(name))

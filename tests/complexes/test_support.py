@@ -51,7 +51,8 @@ def test_partners_are_ordered_by_independent_support(sources, ppikb):
     expected = [("OFTEN", 1.8), ("BOTH", 1.1), ("SURE", 0.9), ("COPIED", 0.6), ("ONCE", 0.6), ("WEAK", 0.2)]
     (printed,) = json.loads(ppikb("lookup", "HUB", "--json").out)
     listed = sources.browse.partners(printed["id"]).to_dict("records")
-    for partners in (printed["partners"], listed):
+    asked = sources.queries.run("partners", protein="HUB").rename(columns={"protein": "name"}).to_dict("records")
+    for partners in (printed["partners"], listed, asked):
         assert [(row["name"], row["support"]) for row in partners] == expected
     assert [row["name"] for row in sources.lookup("HUB", partners=2).partners] == ["OFTEN", "BOTH"]
     assert set(sources.browse.neighbourhood(printed["id"], 2).nodes["name"]) == {"HUB", "OFTEN", "BOTH"}

@@ -15,7 +15,7 @@ from kb.store.store import Store
 MOST_PARTNERS = 60  # in a neighbourhood; more cannot be read
 MOST_GROUPS = 7
 _LARGEST_TERM = 300  # annotations; a commoner term says little about a few proteins
-_PARTNER_COLUMNS = ["id", "name", "description", "score", "support", "sources", "physical", "methods", "publications"]
+_PARTNER_COLUMNS = ["id", "name", "description", "score", "node", "sources", "physical", "methods", "publications"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +26,15 @@ class Subgraph:
 
 def partners(store: Store, protein_id: str) -> pd.DataFrame:
     table = pd.DataFrame(store.rows("browse.partners", id=protein_id)[0]["rows"], columns=_PARTNER_COLUMNS)
-    table["support"] = table["support"].map(supports(store, protein_id)).astype(float)  # the query gives the node
+    support = supports(store, protein_id)
+    table.insert(4, "support", table.pop("node").map(support).astype(float))
     for column in ("methods", "publications"):
         table[column] = pd.Series([sorted(set(chain.from_iterable(lists))) for lists in table[column]], dtype=object)
     if len(scored := Interactions(store).of(protein_id)):
         known = scored[~scored["predicted"]].set_index("partner")["confidence"]
         table.insert(5, "confidence", table["id"].map(known).astype(float))
     # Ties are broken by shared neighbours, which are costly to count, so only among those that can be drawn.
-    best = [partner["id"] for partner in best_partners(store, protein_id, MOST_PARTNERS + 1)[1]]
+    best = [partner["id"] for partner in best_partners(store, protein_id, MOST_PARTNERS + 1, support)[1]]
     table = table.assign(place=table["id"].map({partner: place for place, partner in enumerate(best)}))
     table = table.sort_values(["place", "support", "name"], ascending=[True, False, True], ignore_index=True)
     return table.drop(columns="place")

@@ -39,7 +39,7 @@ class ComplexReport:
     overlap: float | None
     missing_members: list[str]  # symbols: in the match, but not here
     members: pd.DataFrame  # id, name, accession, description, taxon, new, optional
-    family: pd.DataFrame  # id, name, size, score, status, main: all its forms, if there are several
+    family: pd.DataFrame  # id, name, size, score, status: all its forms, the main one first, if there are several
     edges: pd.DataFrame  # a, b, weight, datasets: as loaded now
     terms: pd.DataFrame  # one for each group that the same members drive, strongest first
     notes: list[str]
