@@ -72,6 +72,8 @@ def plain_cohesion(network):
         bar += 1.3 * offer / len(network)
     while as_variant(best := max(peaks, key=as_variant)) >= 0.065:
         variants.append(best)
+    weights = network.adjacency.toarray() / np.percentile(network.adjacency.data, 99)
+    main = [one for one in main if len(one) > 2 or weights[tuple(one)] >= 0.9 or any(akin(one, v) for v in variants)]
     return ({tuple(network.proteins[sorted(one)]): qualities[one] for one in sets} for sets in (main, variants))
 
 

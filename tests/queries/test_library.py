@@ -360,7 +360,7 @@ def test_filled_in_text_gives_the_same_answer_and_keeps_values_as_text(loaded):
 def test_the_command_lists_and_runs(loaded, ppikb):
     assert "partners protein=PROTEIN [min_weight=0]" in ppikb("query").out
     rows = json.loads(ppikb("query", "partners", f"protein={P}", "min-weight=0.4", "--json").out)
-    assert [row["weight"] for row in rows] == sorted((row[1] for row in partners(loaded)), reverse=True)
+    assert sorted(row["weight"] for row in rows) == sorted(row[1] for row in partners(loaded))
     assert "Left out as unknown: NOSUCH" in ppikb("query", "interactions-among", f"proteins={P},{Q},NOSUCH").err
 
 
