@@ -99,3 +99,31 @@ MATCH (p:Protein)-[:HAS_PREDICTION]->(f:FunctionPrediction)-[:OF_TERM]->(:GOTerm
 WHERE f.run IN $runs
 RETURN p.id AS id, p.name AS name, f.score AS score, f.reasons AS reasons, f.run AS run
 ORDER BY score DESC, name;
+
+// name: gene_sets
+MATCH (s:GeneSet)
+WHERE s.dataset IS NOT NULL AND NOT s.dataset IN $tables
+WITH s ORDER BY s.dataset, toLower(s.name), s.id
+RETURN collect([s.id, s.accession, s.name, s.kind, s.dataset, s.size]) AS rows;
+
+// name: gene_set
+MATCH (s:GeneSet)
+WHERE s.dataset IS NOT NULL AND ($text IN [s.id, s.accession] OR toLower(s.name) = toLower($text))
+RETURN s.id AS id, s.accession AS accession, s.name AS name, s.kind AS kind, s.dataset AS collection
+ORDER BY id;
+
+// name: gene_set_members
+MATCH (p:Protein)-[:MEMBER_OF]->(:GeneSet {id: $id})
+RETURN p.id AS id, p.name AS name, p.description AS description, coalesce(p.taxon, 0) AS taxon
+ORDER BY name, id;
+
+// name: gene_sets_alike
+// By the Jaccard index.
+MATCH (s:GeneSet {id: $id})<-[:MEMBER_OF]-(:Protein)-[:MEMBER_OF]->(other:GeneSet|Complex)
+WHERE other.dataset IS NOT NULL
+WITH s, other, count(*) AS shared
+WHERE shared > 1
+RETURN other.id AS id, other.name AS name, other.dataset AS collection, other:Complex AS is_complex, shared,
+  other.size AS size
+ORDER BY toFloat(shared) / (s.size + other.size - shared) DESC, id
+LIMIT $limit;

@@ -80,9 +80,11 @@ WITH s, COLLECT { MATCH (m:Protein)-[:MEMBER_OF]->(s) WHERE s:Complex RETURN m.n
 OPTIONAL MATCH (s)-[:VARIANT_OF]->(main)
 WITH s, members, main
 ORDER BY coalesce(s.predicted, false), s.run, main IS NOT NULL,
-  CASE WHEN main IS NOT NULL THEN s.overlap END DESC, s.score DESC, s.id
+  CASE WHEN main IS NOT NULL THEN s.overlap END DESC, s.score DESC,
+  CASE WHEN s:GeneSet THEN s.size END, s.id
 RETURN s:Complex AS is_complex, s.id AS id, s.name AS name, coalesce(s.predicted, false) AS predicted,
   coalesce(s.run, s.dataset) AS source, s.score AS score, s.status AS status, s.kind AS kind, members,
+  s.accession AS accession, s.size AS size,
   main.id AS variant_of;
 
 // name: predictions

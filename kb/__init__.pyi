@@ -6,10 +6,12 @@ from .core.ontology import Ontology as Ontology
 from .core.selection import Selection as Selection
 from .core.sets import ProteinSets as ProteinSets
 from .cypher.library import Query as Query
+from .enrichment.report import EnrichmentReport as EnrichmentReport
 from .errors import InputError as InputError
 from .errors import KbError as KbError
 from .errors import NotFoundError as NotFoundError
 from .errors import ServerError as ServerError
+from .expansion import Expansion as Expansion
 from .folding.analysis import Settings as Settings
 from .folding.fragments import named_ranges as named_ranges
 from .folding.results import FoldingResult as FoldingResult

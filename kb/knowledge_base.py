@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 import pandas as pd
 
 from kb import api
-from kb.core import Progress, Selection, silent
+from kb.core import Progress, Selection, parse_taxon, silent
 from kb.errors import KbError
 from kb.graph.catalog import Catalog
 from kb.graph.entries import Dataset, Run
@@ -23,11 +23,13 @@ from kb.output.files import File
 from kb.server.connection import Connection, default_home, from_environment
 from kb.server.private import PrivateServer
 from kb.store import console, search
+from kb.store import values as own_values
 from kb.store.database import Database
 from kb.store.store import Store
 
 if TYPE_CHECKING:
     from kb.core.network import Network
+    from kb.expansion import Expansion
     from kb.hits.analysis import Analysis
     from kb.loaders.hits import Given, Hits
 
@@ -158,7 +160,8 @@ class KnowledgeBase:
 
         `alternatives` gives, for each, the names to try in turn, such as the members of a protein group.
         """
-        return api.identify.with_notes(api.identify.identify(self.store, identifiers, taxon, alternatives))
+        table = api.identify.identify(self.store, identifiers, taxon, alternatives)
+        return api.identify.with_notes(api.identify.with_values(self.store, table))
 
     def identify_file(self, file: File, taxon: str | int | None = None, **reading: Any) -> pd.DataFrame:
         """The same for a list or a table of hits. `reading` sets fields of ReadOptions."""
@@ -191,20 +194,49 @@ class KnowledgeBase:
         corrections: Mapping[str, str] | None = None,
         background: api.hit_list.Asked = None,
         variants: bool = False,
+        ranked: bool | None = None,
+        min_size: int | None = None,
+        max_size: int | None = None,
+        colour: str | None = None,
         **reading: Any,
     ) -> Analysis:
-        """A hit list's network, complexes, enrichment and predicted functions. Nothing is stored.
+        """An experiment's network, complexes, pathways, GO terms and predicted functions. Nothing is stored.
 
         `hits` is a file, identifiers, a mapping of them to values, or a DataFrame; `reading` sets fields of `options`.
         `corrections` gives, for identifiers as written, the ones that were meant.
         `background` is a file, identifiers, "network" or "annotated"; by default the whole table, else the network.
         Of each family of predicted complexes, the form that fits the hits best is reported, or with `variants` all.
+        A whole table is `ranked` by default, over sets of `min_size` to `max_size`; `by` names a column of groups.
+        `colour` is a loaded column, such as "tpm.liver", for the network.
         """
         options = replace(options, **reading)
-        selection = selection or Selection(taxon=options.taxon)
-        return api.analysis.analyze(
-            self.store, hits, options, selection, bait, seed, corrections or {}, background, variants
+        selection, sizes = selection or Selection(taxon=options.taxon), api.enrichment.Sizes.of(min_size, max_size)
+        wishes = api.analysis.Wishes(selection, bait, seed, background, variants, ranked, sizes, colour)
+        return api.analysis.analyze(self.store, hits, options, corrections or {}, wishes)
+
+    def expand(
+        self,
+        seeds: File | Hits | Given,
+        top: int = 100,
+        selection: Selection | None = None,
+        seed: int = 0,
+        **reading: Any,
+    ) -> Expansion:
+        """Candidates around some proteins, and whether those are more connected than chance. Nothing is stored."""
+        options = ReadOptions(**reading)
+        return api.expansion.expansion(
+            self.store, seeds, options, selection or Selection(taxon=options.taxon), top, seed
         )
+
+    def columns(self, taxon: str | int | None = None) -> list[str]:
+        """The user's own, as DATASET.COLUMN."""
+        return list(map(str, own_values.own_columns(self.store.catalog(), parse_taxon(taxon))))
+
+    def values(self, ids: Iterable[str] | None = None, columns: Sequence[str] = ()) -> pd.DataFrame:
+        """The user's own columns, or some of them, by protein id. Of several rows, the median number or all texts."""
+        catalog = self.store.catalog()
+        chosen = [own_values.named_column(catalog, name) for name in columns] or own_values.own_columns(catalog)
+        return self.store.consistent(lambda: own_values.values_of(self.store, ids, chosen))
 
     def cypher(
         self,

@@ -24,6 +24,7 @@ class ReadOptions:
     weight_column: str | None = None  # the score of an edge list; "none" reads it as unweighted
     max_bfdr: float = 0.05  # SAINTexpress preys above this Bayesian false discovery rate are left out
     sheet: str | None = None  # the sheet of a workbook, or the file of a zip archive, that holds several
+    by: str | None = None  # the column that sorts hits into groups; "none" pools baits, lists and directions
     correct: tuple[str, ...] = ()  # names to read as other ones, such as "CBP=CREBBP"
 
     def __post_init__(self) -> None:

@@ -49,8 +49,8 @@ def one_list(path: str | PathLike[str], options: ReadOptions, known: Known | Non
 
 
 def format_for_sets(sample: Sample, options: ReadOptions) -> str | None:
-    if options.format:
-        return options.format
+    if options.format or options.by:
+        return options.format or "list"
     name = found.name if (found := detect(sample)) else None
     if name in NETWORK_FORMATS:
         return "list"

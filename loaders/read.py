@@ -49,6 +49,7 @@ READERS = (
     "interproscan",
     "idmapping",
     "sgd_features",
+    "reactome",
     "gmt",
     "cytoscape_table",
     "networkx",
@@ -76,7 +77,7 @@ def read_file(path: str | PathLike[str], options: ReadOptions = DEFAULTS, known:
     """
     if Path(path).is_dir():
         return _corrected(read_folder(Path(path), options), Path(path), options)
-    return read_sample(Sample(Text.open(path, options.sheet), known), options)
+    return read_sample(Sample(Text.open(path, options.sheet), known, keeps_values=True), options)
 
 
 def read_sample(sample: Sample, options: ReadOptions) -> Source:

@@ -17,6 +17,8 @@ TABLES = {
     "annotations": ("line", "protein", "term", "evidence", "qualifier", "negated"),
     # Memberships of named sets. `set` is unique in the file; kind is one of SET_KINDS.
     "sets": ("line", "set", "name", "kind", "protein"),
+    # A user's own columns, each a number or text, under their names; a protein may have several rows.
+    "values": ("line", "protein"),
     # An ontology, as kb.Ontology takes it: live terms (optional: subsets), links, and old ids with their live term.
     "terms": ("line", "id", "name", "aspect"),
     "links": ("child", "parent", "relation"),

@@ -40,15 +40,42 @@ def write(name: str, content: str | pd.DataFrame) -> None:
     print(f"{name}: {text.count(chr(10)):,} lines, {(STARTER / name).stat().st_size:,} bytes")
 
 
-def bare_ontology(path: Path) -> str:
-    """Every term's name, aspect, old ids, slims and parents, without definitions, synonyms or comments."""
+def stanzas_of(path: Path) -> tuple[list[str], dict[str, list[str]]]:
+    """The lines that are kept of the header, and of each term by id."""
     header, *stanzas = gzip.decompress(path.read_bytes()).decode().split("\n\n")
 
-    def keep(stanza: str, tags: tuple[str, ...]) -> str:
-        return "\n".join(line.split(" ! ")[0] for line in stanza.splitlines() if line.startswith(tags))
+    def keep(stanza: str, tags: tuple[str, ...]) -> list[str]:
+        return [line.split(" ! ")[0] for line in stanza.splitlines() if line.startswith(tags)]
 
     terms = [keep(stanza, OBO_TERM_TAGS) for stanza in stanzas if stanza.startswith("[Term]")]
-    return "\n\n".join([keep(header, OBO_HEADER_TAGS), *terms]) + "\n"
+    return keep(header, OBO_HEADER_TAGS), {lines[1].split()[1]: lines for lines in terms}
+
+
+def bare_ontology(path: Path, older_path: Path) -> str:
+    """Every term's name, aspect and parents. The copy lacks slims and replacements, so those are the older one's."""
+    (header, terms), (older_header, older) = stanzas_of(path), stanzas_of(older_path)
+    live = {term for term, lines in terms.items() if "is_obsolete: true" not in lines}
+    for term, lines in terms.items():
+        for line in older.get(term, ()):
+            tag, _, value = line.partition(": ")
+            of_live = term in live and (tag == "subset" or (tag == "alt_id" and value not in live))
+            if (of_live or (tag == "replaced_by" and term not in live and value in live)) and line not in lines:
+                lines.append(line)
+    header += [line for line in older_header if line.startswith("subsetdef:")]
+    return "\n\n".join(map("\n".join, [header, *terms.values()])) + "\n"
+
+
+def human_pathways(path: Path, genes: pd.DataFrame) -> str:
+    """Without pathogens' genes, some of which are spelt as aliases of human ones, and genes that code no protein."""
+    previous = genes.assign(old=genes["prev_symbol"].str.split("|")).explode("old").drop_duplicates("old", keep=False)
+    current = dict(zip(previous["old"], previous["symbol"], strict=True))
+    current = {old: new for old, new in current.items() if len(old) > 3} | {name: name for name in genes["symbol"]}
+    rows = []
+    for line in gzip.decompress(path.read_bytes()).decode().splitlines():
+        name, identifier, *members = line.split("\t")
+        if kept := sorted({current[member] for member in members if member in current}):
+            rows.append("\t".join([name.strip(), identifier, *kept]) + "\n")
+    return "".join(rows)
 
 
 def gene2go(annotations: pd.DataFrame, genes: pd.DataFrame, ontology: str) -> pd.DataFrame:
@@ -71,12 +98,13 @@ def gene2go(annotations: pd.DataFrame, genes: pd.DataFrame, ontology: str) -> pd
 def main() -> None:
     data = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT.parent / "shared" / "data"
     genes = read_table(data / "starter" / "hgnc.tsv.gz")
-    ontology = bare_ontology(data / "go" / "go-basic.obo.gz")
+    ontology = bare_ontology(data / "go2026" / "go-basic.obo.gz", data / "go" / "go-basic.obo.gz")
     write("hgnc.tsv.gz", genes)
     write("string.tsv.gz", read_table(data / "starter" / "string_physical900.tsv.gz").assign(score=STRING_FLOOR))
     write("scnet.tsv.gz", read_table(data / "starter" / "scnet_score600.tsv.gz"))
     write("go.obo.gz", ontology)
-    write("gene2go.tsv.gz", gene2go(read_table(data / "go" / "human_go.tsv.gz"), genes, ontology))
+    write("gene2go.tsv.gz", gene2go(read_table(data / "go2026" / "human_go.tsv.gz"), genes, ontology))
+    write("reactome.gmt.gz", human_pathways(data / "pathways" / "reactome.gmt.gz", genes))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import streamlit as st
 
 from kb import Selection
 from kb.core import organism_label
+from kb.dashboard.parts import uploads
 from kb.dashboard.parts.text import words
 from kb.dashboard.site import Site
 
@@ -28,11 +29,14 @@ def selection(site: Site, key: str) -> Selection:
             least = st.slider("Minimum weight", 0.0, 1.0, 0.0, 0.05, width=200, key=f"{key}_weight")
             around = st.text_input("Only around", placeholder="TP53, MDM2", width=200, key=f"{key}_around")
             hops = st.number_input("Within steps", 0, 5, 1, width=130, key=f"{key}_hops")
+            within = st.text_input("Only within", placeholder=uploads.WITHIN_EXAMPLE, width=220, key=f"{key}_within")
             physical = st.checkbox("Physical only", key=f"{key}_physical")
             scored = bool(site.catalog.current("interactions", taxon))
             by_confidence = st.checkbox("Weigh by confidence", disabled=not scored, key=f"{key}_confidence")
     weights = "confidence" if by_confidence else "loaded"
-    return Selection(datasets, taxon, least, physical, around.replace(",", " ").split(), hops, weights)
+    return Selection(
+        datasets, taxon, least, physical, around.replace(",", " ").split(), hops, weights, uploads.items(within)
+    )
 
 
 def method(methods: Mapping[str, Any], key: str) -> tuple[str, dict[str, Any]]:

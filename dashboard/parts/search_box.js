@@ -63,7 +63,7 @@ export default function ({ parentElement, data, setStateValue }) {
         { className: "kb-link", href },
         element("b", {}, name),
         element("span", {}, about),
-        element("i", {}, kind === "term" ? "GO term" : kind),
+        element("i", {}, { term: "GO term", sets: "gene set" }[kind] ?? kind),
       ),
     ),
   );

@@ -6,7 +6,7 @@ from kb import KbError
 from kb.dashboard.parts import assets, text
 from kb.dashboard.site import Site
 
-SUGGESTED = {"protein": 5, "complex": 3, "term": 3}
+SUGGESTED = {"protein": 5, "complex": 3, "term": 3, "sets": 2}
 
 
 @st.fragment
@@ -26,6 +26,7 @@ def _suggestions(site: Site, typed: str) -> list[dict[str, str]]:
         "protein": found.proteins.assign(about=found.proteins["description"]),
         "complex": found.complexes.assign(about=found.complexes["source"]),
         "term": found.terms.assign(about=found.terms["id"]),
+        "sets": found.gene_sets.assign(about=found.gene_sets["collection"]),
     }
     return [
         {"kind": page, "name": name, "about": about, "href": text.address(page, id=identifier)}

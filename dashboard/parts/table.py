@@ -30,6 +30,7 @@ class Column:
 PROTEIN = Column("Protein", page="protein", ids="id")
 COMPLEX = Column("Complex", page="complex", ids="id")
 TERM = Column("GO term", page="term", ids="term")
+GENE_SET = Column("Gene set", page="sets", ids="id")
 MEMBERS = Column("Members", page="protein", ids="member_ids")
 DESCRIPTION = Column("Description", "quiet")
 STATUS = Column("Status", "badge")
@@ -43,11 +44,18 @@ def by_symbol(label: str, key: str, taxon: int | None) -> Column:
     return Column(label, page="protein", ids=key, fixed={"taxon": str(taxon)} if taxon else {})
 
 
-def term_columns(taxon: int | None) -> dict[str, Column]:
+def term_columns(taxon: int | None, ranked: bool = False) -> dict[str, Column]:
     """For enriched GO terms."""
-    figures = {"count": "Proteins", "term_size": "In background", "fold": "Fold", "fdr": "FDR"}
+    figures = (
+        {"size": "Size", "nes": "NES"}
+        if ranked
+        else {"count": "Proteins", "term_size": "In background", "fold": "Fold"}
+    )
     columns = {"name": TERM, "aspect": ASPECT} | {key: Column(label) for key, label in figures.items()}
-    return columns | {"proteins": by_symbol("Which", "proteins", taxon)}
+    return columns | {
+        "fdr": Column("FDR"),
+        "proteins": by_symbol("Leading edge" if ranked else "Which", "proteins", taxon),
+    }
 
 
 def show(

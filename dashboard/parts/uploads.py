@@ -13,6 +13,7 @@ import streamlit as st
 from kb import KbError
 
 _NAME_BYTES = 200
+WITHIN_EXAMPLE = "a loaded set; tpm.liver>10"
 
 
 @dataclass(frozen=True)

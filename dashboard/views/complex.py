@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from kb.api.complexes.stored import ComplexReport
 from kb.core import counted
-from kb.dashboard.parts import charts, network, table, text
+from kb.dashboard.parts import charts, colouring, network, table, text
 from kb.dashboard.parts.network import Key
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
@@ -106,4 +106,5 @@ def draw(site: Site, report: ComplexReport, height: int) -> None:
     is_new = members["new"].astype(bool) & bool(report.match)
     nodes = members[["id", "name", "description"]].assign(colour=is_new.map({True: network.NEW, False: network.KNOWN}))
     legend = [Key("known subunit", network.KNOWN), Key("new member", network.NEW)] if is_new.any() else []
+    nodes, legend = colouring.by_choice(site, nodes, legend)
     network.show(nodes, edges, report.name, legend=legend, height=height)

@@ -12,6 +12,7 @@ from kb.dashboard.parts.uploads import Upload
 from kb.dashboard.site import Site
 
 FIXES_AT_ONCE = 4
+MODES = {"As the table suggests": None, "As a whole ranking": True, "As hits": False}
 TO_FIX = ["unmatched", "ambiguous", "other organism"]
 
 
@@ -24,31 +25,35 @@ class HitRequest:
     min_weight: float = 0.0
     physical: bool = False
     variants: bool = False
+    ranked: bool | None = None
+    within: tuple[str, ...] = ()
+    sizes: tuple[int | None, int | None] = (None, None)
     bait: str = ""
     background: str = ""  # a word for one, or identifiers
     example: bool = False
     fixes: dict[str, str] = field(default_factory=dict)
     done: tuple[object, Analysis] | None = None  # the last analysis, and what it depends on
+    groups: dict[str, Analysis] = field(default_factory=dict)  # those of its groups that were looked at
 
     def analysis(self, site: Site) -> Analysis:
         state = (site.revision, sorted(self.fixes.items()))
         if self.done is None or self.done[0] != state:
             with st.spinner("Analysing"):
-                self.done = (state, self._analyse(site))
+                self.done, self.groups = (state, self._analyse(site)), {}
         return self.done[1]
 
     def _analyse(self, site: Site) -> Analysis:
-        selection = Selection(taxon=self.options.taxon, min_weight=self.min_weight, physical=self.physical)
+        selection = Selection((), self.options.taxon, self.min_weight, self.physical, within=self.within)
         names = self.background.replace(",", " ").replace(";", " ").split()
         background = names[0] if self.background in ("network", "annotated") else names or None
-        analyze = partial(
-            site.kb.analyze, options=self.options, selection=selection, bait=self.bait or None, variants=self.variants
-        )
+        wishes: dict = {"bait": self.bait or None, "variants": self.variants, "ranked": self.ranked}
+        wishes |= {"min_size": self.sizes[0], "max_size": self.sizes[1]}
+        wishes |= {"corrections": self.fixes, "background": background, "options": self.options, "selection": selection}
         if isinstance(self.source, str):
             hits = parse_hits(self.source, self.options, site.kb.known_names)
-            return analyze(hits, corrections=self.fixes, background=background)
+            return site.kb.analyze(hits, **wishes)
         with uploads.saved([self.source]) as (path,):
-            return analyze(path, corrections=self.fixes, background=background)
+            return site.kb.analyze(path, **wishes)
 
 
 def show(site: Site) -> None:
@@ -77,8 +82,18 @@ def show(site: Site) -> None:
     with entry:
         _fix_identifiers(site, request, analysis)
     with drawing:
-        findings.draw(site, analysis)
-    findings.tabulate(site, analysis)
+        shown = _chosen_group(request, analysis)
+        findings.draw(site, shown)
+    findings.tabulate(site, shown)
+
+
+def _chosen_group(request: HitRequest, analysis: Analysis) -> Analysis:
+    if not analysis.groups:
+        return analysis
+    group = st.selectbox("Group", analysis.groups, index=None, placeholder="All, compared", width=260)
+    if group is not None and group not in request.groups:
+        request.groups[group] = analysis.of(group)
+    return analysis if group is None else request.groups[group]
 
 
 def _request(site: Site) -> HitRequest:
@@ -99,17 +114,29 @@ def _request(site: Site) -> HitRequest:
         with st.container(horizontal=True):
             submitted = st.form_submit_button("Analyse", type="primary", on_click=_take_source)
             with st.popover("File, options"):
-                st.file_uploader("A list or a proteomics table, in place of the text", key=_file_key())
+                st.file_uploader("A list or a table of results, in place of the text", key=_file_key())
                 bait = st.text_input("Bait (`--bait`)", key="hit_bait", persist_state="session").strip()
                 label, hint = "Background (`--background`)", "network, annotated, or paste the proteins"
                 background = st.text_area(label, placeholder=hint, key="hit_background", persist_state="session")
+                mode = st.selectbox("Test the rows", MODES, key="hit_mode", persist_state="session")
+                label, hint = "Compare groups (`--by`)", "a column, or none to pool"
+                by = st.text_input(label, placeholder=hint, key="hit_by", persist_state="session").strip()
+                label, hint = "Only within (`--within`)", uploads.WITHIN_EXAMPLE
+                within = st.text_input(label, placeholder=hint, key="hit_within", persist_state="session")
                 options = uploads.table_options("hit")
+                sizes = tuple(
+                    st.number_input(
+                        label, 1, value=None, placeholder=usual, key=f"hit_{label}", persist_state="session"
+                    )
+                    for label, usual in (("Smallest ranked set", "15; 3 for a complex"), ("Largest ranked set", "500"))
+                )
                 least = st.slider("Minimum confidence", 0.0, 1.0, 0.0, 0.05, key="hit_weight", persist_state="session")
                 physical = st.checkbox("Physical interactions only", key="hit_physical", persist_state="session")
                 variants = st.checkbox("All variants of complexes", key="hit_variants", persist_state="session")
     if submitted:
-        changes = {"options": ReadOptions(**options), "min_weight": least, "physical": physical, "bait": bait}
-        changes |= {"background": background.strip(), "variants": variants}
+        changes = {"options": ReadOptions(by=by or None, **options), "min_weight": least, "physical": physical, "bait": bait}
+        changes |= {"background": background.strip(), "variants": variants, "ranked": MODES[mode], "sizes": sizes}
+        changes["within"] = tuple(uploads.items(within))
         state["hit_request"] = replace(state["hit_request"], done=None, **changes)
     return state["hit_request"]
 

@@ -44,7 +44,7 @@ def show(site: Site) -> None:
         [
             (
                 text.link("Analyse a hit list", "hits"),
-                "Its network, complexes and GO terms, with a figure and methods.",
+                "A list, a ranked table or several baits: complexes and pathways, with figures and methods.",
             ),
             (text.link("Browse complexes", "complexes"), "Ranked, named, and marked as known, extended or novel."),
             (text.link("Ask a question", "cypher"), "Ready-made queries, or Cypher of your own."),

@@ -9,7 +9,7 @@ from kb import NotFoundError
 from kb.api.browse.network import MOST_PARTNERS
 from kb.api.lookup import ProteinReport
 from kb.core import counted, organism_label
-from kb.dashboard.parts import network, table, text
+from kb.dashboard.parts import colouring, network, table, text
 from kb.dashboard.parts.network import Key
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
@@ -39,6 +39,8 @@ def show(site: Site) -> None:
     text.heading(report.name, report.description, _facts(report))
     text.notes_on_matches(report.notes, report)
     tabs = {"Interactions": _interactions, "Functions": _functions, "Complexes": _complexes, "Structure": _structure}
+    if report.values:
+        tabs["Your values"] = _values
     for tab, fill in zip(st.tabs(list(tabs), key="tab", on_change="rerun"), tabs.values(), strict=True):
         if tab.open:
             with tab:
@@ -127,8 +129,10 @@ def _neighbourhood(site: Site, report: ProteinReport, partners: pd.DataFrame) ->
         for row in groups.itertuples()
     ]
     shades = [network.CENTRE, *(colours.get(group, network.PLAIN) for group in graph.nodes["group_id"].iloc[1:])]
+    with controls:
+        nodes, legend = colouring.by_choice(site, graph.nodes.assign(colour=shades), legend)
     with drawing:
-        network.show(graph.nodes.assign(colour=shades), graph.edges, report.name, "star", legend, height=480)
+        network.show(nodes, graph.edges, report.name, "star", legend, height=480)
 
 
 def _functions(site: Site, report: ProteinReport) -> None:
@@ -173,8 +177,18 @@ def _complexes(site: Site, report: ProteinReport) -> None:
         text.notice("No complexes have been predicted yet.", text.link("Predict them", "runs", start="complexes"))
     if report.gene_sets:
         text.section("Gene sets and domains")
+        columns = {"name": table.GENE_SET, "size": Column("Size"), "source": Column("From", "quiet")}
+        table.show(pd.DataFrame(report.gene_sets), f"{report.name} sets", columns)
+
+
+def _values(site: Site, report: ProteinReport) -> None:
+    for place, dataset in enumerate(dict.fromkeys(row["dataset"] for row in report.values), 1):
+        text.section(dataset)
+        rows = pd.DataFrame([row["values"] for row in report.values if row["dataset"] == dataset], dtype=object)
+        if len(rows) == 1:
+            rows = rows.T.set_axis(["Value"], axis="columns").reset_index(names="Column")
         table.show(
-            pd.DataFrame(report.gene_sets), f"{report.name} sets", {"name": "Name", "kind": "Kind", "source": "From"}
+            rows.infer_objects(), f"{report.name} values {place}", {name: Column(name) for name in rows}, rows=15
         )
 
 

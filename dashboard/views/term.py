@@ -3,7 +3,7 @@
 import streamlit as st
 
 from kb.core import counted, organism_label
-from kb.dashboard.parts import network, table, text
+from kb.dashboard.parts import colouring, network, table, text
 from kb.dashboard.parts.table import Column
 from kb.dashboard.site import Site
 
@@ -37,7 +37,8 @@ def show(site: Site) -> None:
     if 1 < len(proteins) <= MOST_DRAWN:
         graph = site.recall(site.kb.browse.subgraph, tuple(proteins["id"]))
         if len(graph.edges):
-            network.show(graph.nodes.assign(colour=network.KNOWN), graph.edges, term.name, height=400)
+            nodes, legend = colouring.by_choice(site, graph.nodes.assign(colour=network.KNOWN), [])
+            network.show(nodes, graph.edges, term.name, legend=legend, height=400)
     text.section("Proteins", "annotated with this term, or with one below it")
     columns = {"name": table.PROTEIN, "description": table.DESCRIPTION, "direct": Column("Direct")}
     empty = "No loaded protein has it. Try a term above it."

@@ -75,7 +75,7 @@ def _report(site: Site, report: LoadReport, place: int) -> None:
     text.tiles(counts | {"skipped": sum(dataset.skipped.values()), "proteins": dataset.proteins})
     if remarks := dataset.notes + [f"Skipped {count:,}: {reason}" for reason, count in dataset.skipped.items()]:
         text.notice("\n".join(remarks))
-    text.notes(report.costs, report.stale)
+    text.notes(report.costs, report.advice, report.stale)
     if dataset.alias_note:
         columns = {"written": table.Column("Alias"), "name": table.PROTEIN, "description": table.DESCRIPTION}
         table.show(site.recall(site.kb.alias_matches, dataset.name), f"aliases {place + 1}", columns, rows=5)

@@ -5,6 +5,8 @@ from . import centrality as centrality
 from . import complexes as complexes
 from . import datasets as datasets
 from . import demo as demo
+from . import enrichment as enrichment
+from . import expansion as expansion
 from . import export as export
 from . import folding as folding
 from . import functions as functions

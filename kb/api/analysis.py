@@ -1,63 +1,57 @@
-"""Analyse a hit list against the knowledge base."""
+"""Analyse an experiment against the knowledge base."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from functools import partial
-from os import PathLike
-from pathlib import Path
+from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
-from kb.api.hit_list import Asked, HitList
+from kb.api.hit_list import Asked, HitList, hits_from
 from kb.api.identify import identify
 from kb.core import Selection, first_few, organism_label
-from kb.core.network import Network
-from kb.core.sets import ProteinSets, renamed
-from kb.enrichment import Enricher
 from kb.enrichment.background import untested_notes
+from kb.enrichment.collection import GO, Collection
+from kb.enrichment.sizes import Sizes
 from kb.errors import KbError
-from kb.graph.catalog import Catalog
-from kb.graph.entries import Dataset, Run
-from kb.hits import BAIT_KNOWN, BAIT_NEW, KNOWN
+from kb.hits import BAIT_KNOWN, BAIT_NEW, findings, methods
 from kb.hits.analysis import Analysis
-from kb.hits.complexes import MAX_FDR, found_complexes, groups_of
-from kb.hits.methods import choice_of_hits
-from kb.loaders.checksum import checksum
-from kb.loaders.hits import Given, Hits, given_hits, read_hits
+from kb.hits.complexes import Candidates
+from kb.hits.experiment import Experiment, shown_proteins
+from kb.loaders.hits import Given, Hits
 from kb.loaders.options import ReadOptions
 from kb.output.files import File
-from kb.output.layout import layout
-from kb.store import search
+from kb.store import search, values
 from kb.store.store import Store
 from kb.version import __version__
 
-ENRICHMENT_COLUMNS = ["term", "name", "aspect", "count", "term_size", "fold", "p", "fdr", "similar", "proteins"]
+__all__ = ["BAIT_KNOWN", "BAIT_NEW", "Wishes", "analyze"]
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """The arguments of `kb.analyze` that do not say how to read the hits."""
+
+    selection: Selection
+    bait: str | None
+    seed: int
+    background: Asked
+    variants: bool
+    ranked: bool | None
+    sizes: Sizes
+    colour: str | None
 
 
 def analyze(
-    store: Store,
-    source: File | Hits | Given,
-    options: ReadOptions,
-    selection: Selection,
-    bait: str | None,
-    seed: int,
-    corrections: Mapping[str, str],
-    background: Asked,
-    variants: bool,
+    store: Store, source: File | Hits | Given, options: ReadOptions, corrections: Mapping[str, str], wishes: Wishes
 ) -> Analysis:
-    known = partial(search.known, store)
-    if isinstance(source, str | PathLike):
-        hits, title, digest = read_hits(source, options, known), Path(source).name, checksum(Path(source))
-    else:
-        hits, title, digest = source if isinstance(source, Hits) else given_hits(source, options, known), "Hit list", ""
+    hits, title, digest = hits_from(store, source, options)
     hits = hits.corrected(corrections)
 
-    def work() -> Analysis:
-        own, chosen = _of_bait(store, hits, bait, selection.taxon)
-        return _Analyst(HitList(store, own, selection, digest), background).analysis(title, chosen, seed, variants)
+    def work() -> Experiment:
+        own, bait = _of_bait(store, hits, wishes.bait, wishes.selection.taxon)
+        found = HitList(store, own, wishes.selection, digest, wishes.ranked)
+        return _Analyst(found, replace(wishes, bait=bait)).experiment(title)
 
-    return store.consistent(work)
+    return store.consistent(work).analysis()
 
 
 def _of_bait(store: Store, hits: Hits, bait: str | None, taxon: int | None) -> tuple[Hits, str | None]:
@@ -77,51 +71,75 @@ def _of_bait(store: Store, hits: Hits, bait: str | None, taxon: int | None) -> t
 
 
 class _Analyst:
-    def __init__(self, found: HitList, background: Asked) -> None:
-        self.found, self.snapshot, self.notes = found, found.snapshot, found.notes
-        self.store, self.taxon, self.values = found.snapshot.store, found.snapshot.taxon, found.values
-        self.background, self.baits = found.background(background), list[str]()
-        self.untested = self.background.untested(self.values.index, self.snapshot.symbols)
-        self.notes += untested_notes(self.untested)
+    def __init__(self, found: HitList, wishes: Wishes) -> None:
+        self.found, self.wishes, self.snapshot, self.notes = found, wishes, found.snapshot, found.notes
+        self.store, self.taxon, self.design = found.snapshot.store, found.snapshot.taxon, found.design
+        self.complex_run, self.function_run = self.snapshot.current("complexes"), self.snapshot.current("functions")
+        self.baits, self.untested = list[str](), list[str]()
 
-    def analysis(self, title: str, bait: str | None, seed: int, variants: bool) -> Analysis:
-        names, network = self.snapshot.symbols, self.found.network()
-        self.notes += self.snapshot.notes if network else ["No interactions are loaded for this organism."]
-        complex_run, function_run = self.snapshot.current("complexes"), self.snapshot.current("functions")
-        self.notes += [caveat for run in (complex_run, function_run) if run for caveat in run.caveats]
-        candidates, reference = self.store.keep(("hit complexes", self.taxon), lambda: self._known(complex_run))
-        complexes = found_complexes(candidates, self.values, self.background.proteins, variants)
+    def experiment(self, title: str) -> Experiment:
+        found, wishes, snapshot = self.found, self.wishes, self.snapshot
+        colour = values.named_column(snapshot.catalog, wishes.colour, self.taxon) if wishes.colour else None
+        network = found.network()
+        self.notes += snapshot.notes if network else ["No interactions are loaded for this organism."]
+        self.notes += [caveat for run in (self.complex_run, self.function_run) if run for caveat in run.caveats]
+        known, reference = self.store.keep(("hit complexes", self.taxon), self._known)
+        collections = self._collections()
+        groups, results, background = self._test(Candidates(known, wishes.variants), collections)
 
-        pairs = self._bait_prey_pairs(bait)
-        ids = self.values.index.union(pairs["a"].unique())
-        edges = _edges(network.subnetwork(ids) if network else Network.from_edges([], []), pairs)
-        nodes = pd.DataFrame({"id": ids, "name": ids.map(names), "value": self.values.reindex(ids).to_numpy()})
-        nodes = nodes.assign(bait=ids.isin(pairs["a"]), group=nodes["id"].map(groups_of(complexes)).astype("str"))
-        nodes = nodes.join(layout(nodes, edges, seed), on="id")
-        if (drawn := nodes["x"].count()) < len(nodes):
-            self.notes.append(
-                f"The figure shows {drawn} of {len(nodes):,} proteins: complexes, then the strongest hits."
+        shown = {name: shown_proteins(groups[name], results[name], self.design.ranked) for name in groups}
+        ids, pairs = sorted(set().union(*shown.values())), self._bait_prey_pairs()
+        predictions = self.store.frame("analysis.predictions", ids=ids, run=self.function_run and self.function_run.id)
+        own = values.values_of(self.store, [*ids, *pairs["a"]], values.own_columns(snapshot.catalog, self.taxon))
+        if colour and (str(colour) not in own or own[str(colour)].dtype.kind not in "iuf"):
+            raise KbError(f"{colour} has no numbers for these proteins, so it cannot colour them")
+        return Experiment(
+            title=title,
+            identifiers=found.identifiers,
+            design=self.design,
+            groups=groups,
+            findings=results,
+            shown=shown,
+            network=network,
+            weighed=lambda: snapshot.weighed,
+            pairs=pairs,
+            symbols=snapshot.symbols,
+            predictions=predictions,
+            own_values=own,
+            value_label=found.hits.value_column,
+            ranked_by=found.hits.ranked_by,
+            colour=str(colour or ""),
+            background=background,
+            notes=self.notes,
+            methods=self._methods(reference, collections, background, len(predictions) > 0),
+            seed=wishes.seed,
+        )
+
+    def _collections(self) -> list[Collection]:
+        if (annotations := self.snapshot.annotations) is None:
+            self.notes.append("No GO annotations with an ontology are loaded for this organism.")
+        go = [] if annotations is None else [Collection.of_go(annotations)]
+        return [*go, *self.snapshot.collections(but=self.found.digest)]
+
+    def _test(
+        self, complexes: Candidates, collections: list[Collection]
+    ) -> tuple[findings.Groups, dict[str, findings.Findings], str]:
+        """Each group's proteins and findings, and what they were tested against."""
+        found, wishes = self.found, self.wishes
+        if self.design.ranked:
+            groups = found.rankings(wishes.background)
+            results = findings.of_rankings(groups, complexes, collections, wishes.sizes, wishes.seed, self.notes)
+            return (
+                groups,
+                results,
+                f"the {len(set().union(*(rows.index for rows in groups.values()))):,} ranked proteins",
             )
+        groups, background = self.design.proteins(found.matched), found.background(wishes.background)
+        self.untested = background.untested(found.proteins, self.snapshot.symbols)
+        self.notes += untested_notes(self.untested)
+        return groups, findings.of_lists(groups, complexes, collections, background.proteins), str(background)
 
-        predictions = self.store.frame(
-            "analysis.predictions", ids=self.values.index.tolist(), run=function_run and function_run.id
-        )
-        methods = self._methods(reference, complex_run, function_run if len(predictions) else None, seed)
-        return Analysis(
-            title,
-            self.found.identifiers,
-            nodes,
-            edges,
-            renamed(complexes, names),
-            renamed(self._enrichment(), names),
-            predictions,
-            self.found.hits.value_column,
-            str(self.background),
-            self.notes,
-            methods,
-        )
-
-    def _known(self, run: Run | None) -> tuple[pd.DataFrame, str]:
+    def _known(self) -> tuple[pd.DataFrame, str]:
         """Curated complexes, or GO's in their place, and those of the current run; and what the former are."""
         from kb.api.complexes.reference import curated_or_go
 
@@ -130,17 +148,17 @@ class _Analyst:
             source, sets = reference.source, reference.sets
             columns = {"id": reference.ids, "name": sets.names, "members": sets.members, "family": reference.ids}
             tables.append(pd.DataFrame(columns).assign(source=source, status="curated"))
-        if run:
+        if run := self.complex_run:
             table = self.store.frame("complexes.of_run", run=run.id, variants=True)
             table["family"] = table["variant_of"].fillna(table["id"])
             table = table.assign(source=run.id, status=table["status"].fillna("predicted"), members=table["member_ids"])
             tables.append(table[tables[0].columns])
         return pd.concat(tables, ignore_index=True), source
 
-    def _bait_prey_pairs(self, bait: str | None) -> pd.DataFrame:
+    def _bait_prey_pairs(self) -> pd.DataFrame:
         pairs = self.found.matched[["bait", "id"]].rename(columns={"id": "b"})
-        if bait:
-            protein = search.one_protein(self.store, bait, self.taxon)
+        if self.wishes.bait:
+            protein = search.one_protein(self.store, self.wishes.bait, self.taxon)
             pairs["a"], self.baits = protein.id, [protein.name]
             self.notes += search.remarks(protein)
         else:
@@ -148,77 +166,40 @@ class _Analyst:
             if unknown := baits.loc[baits["id"].isna(), "identifier"].tolist():
                 self.notes.append(f"These baits name no single protein, and have no edges: {', '.join(unknown)}.")
             self.baits = baits["identifier"].tolist()
-            self.notes += [
-                f"The bait {row.alias} was taken as {row.name}." for row in baits.dropna(subset="alias").itertuples()
-            ]
+            if len(aliases := baits.dropna(subset="alias")):
+                taken = (f"{row.alias} was taken as {row.name}" for row in aliases.itertuples())
+                self.notes.append(f"The bait {', '.join(taken)}.")
             pairs["a"] = pairs["bait"].map(baits.set_index("identifier")["id"])
-        return pairs.dropna(subset="a")[["a", "b"]].astype("str")
+        pairs = (
+            pairs.assign(group=self.design.groups[pairs.index]).dropna(subset="a")[["a", "b", "group"]].astype("str")
+        )
+        # Of a ranking, the proteins that are shown are no preys.
+        return pairs.head(0) if self.design.ranked else pairs
 
-    def _enrichment(self) -> pd.DataFrame:
-        if (annotations := self.snapshot.annotations) is None:
-            self.notes.append("No GO annotations with an ontology are loaded for this organism.")
-            return pd.DataFrame(columns=ENRICHMENT_COLUMNS)
-        enricher = Enricher(annotations, self.background.proteins)
-        return enricher(ProteinSets.of([self.values.index]), MAX_FDR).terms()[ENRICHMENT_COLUMNS]
-
-    def _methods(self, reference: str, complex_run: Run | None, function_run: Run | None, seed: int) -> str:
-        found, catalog, selection = self.found, self.snapshot.catalog, self.snapshot.selection
+    def _methods(self, reference: str, collections: list[Collection], background: str, has_predictions: bool) -> str:
+        found, catalog, selection, wishes = self.found, self.snapshot.catalog, self.snapshot.selection, self.wishes
         sentences = [
             f"Hits were analysed with ppikb {__version__}: {len(found.matched):,} of {len(found.identifiers):,} mapped "
-            f"to {len(self.values):,} proteins of {organism_label(self.taxon)}.",
-            *choice_of_hits(found.hits, found.identifiers, self.baits),
+            f"to {len(found.proteins):,} proteins of {organism_label(self.taxon)}.",
+            *methods.choice_of_hits(found.hits, found.identifiers, self.baits),
         ]
-        if found.has_network:
-            sources = _cited(catalog, selection, "interactions")
-            if limits := str(replace(selection, datasets=(), taxon=None)).partition(", ")[2]:
-                sources += f" ({limits})"
-            sentences.append(f"Known interactions came from {sources}.")
-        tested = [f"complexes from {_cited(catalog, selection, 'complex') or reference}"] if reference else []
-        if complex_run:
-            tested.append(f"complexes predicted by {_run_text(complex_run)}")
-        if catalog.ontology and (annotations := _cited(catalog, selection, "annotations")):
-            ontology = _dataset_text(catalog.ontology)
-            tested.append(
-                f"GO terms of {ontology}, with annotations from {annotations} propagated over is_a and part_of"
-            )
-        if tested:
+        if selection.within:
+            sentences.append(f"Only proteins within {' and '.join(selection.within)} were considered.")
+        if self.design.by:
             sentences.append(
-                f"Over-representation against {self.background} was tested by the hypergeometric test with "
-                f"Benjamini-Hochberg correction (FDR {MAX_FDR}) for: {'; '.join(tested)}."
+                f"Hits were grouped by {self.design.by}, and each group was tested and corrected by itself."
+            )
+        if found.has_network:
+            sentences.append(methods.network_sources(catalog, selection))
+        names = dict.fromkeys(collection.name for collection in collections if collection.name != GO)
+        if tested := methods.what_was_tested(catalog, selection, reference, self.complex_run, list(names)):
+            sentences.append(
+                methods.ranked_test(found.hits.ranked_by, wishes.sizes, wishes.seed, tested)
+                if self.design.ranked
+                else methods.list_test(background, tested)
             )
             if self.untested:
                 sentences.append(f"Hits outside that background ({len(self.untested):,}) were not tested.")
-        if function_run:
-            sentences.append(f"Functions were predicted by {_run_text(function_run)}.")
-        return " ".join([*sentences, f"The network was laid out with seed {seed}."])
-
-
-def _edges(known: Network, pairs: pd.DataFrame) -> pd.DataFrame:
-    """The known interactions, and the experiment's pairs, bait first, marked by whether they are among them."""
-    pairs = pairs[pairs["a"] != pairs["b"]]
-    ends = np.sort(pairs[["a", "b"]].to_numpy(object), axis=1)
-    pairs = pairs.rename(columns={"a": "bait", "b": "prey"}).assign(a=ends[:, 0], b=ends[:, 1]).astype("str")
-    edges = known.to_frame().merge(pairs.drop_duplicates(["a", "b"]), how="outer", on=["a", "b"], indicator="status")
-    return pd.DataFrame(
-        {
-            "a": edges["bait"].fillna(edges["a"]),
-            "b": edges["prey"].fillna(edges["b"]),
-            "weight": edges["weight"].astype(np.float64).round(6),
-            "status": edges["status"].map({"left_only": KNOWN, "both": BAIT_KNOWN, "right_only": BAIT_NEW}),
-        }
-    ).astype({"status": "str"})
-
-
-def _cited(catalog: Catalog, selection: Selection, content: str) -> str:
-    return ", ".join(map(_dataset_text, catalog.used_datasets(selection, [content])))
-
-
-def _dataset_text(dataset: Dataset) -> str:
-    version = f"release {dataset.release}" if dataset.release else f"loaded {dataset.time[:10]}"
-    return f"{dataset.name} ({version})"
-
-
-def _run_text(run: Run) -> str:
-    settings = [f"{name} {value}" for name, value in (run.parameters | {"seed": run.seed}).items() if value is not None]
-    details = [f"ppikb {run.version}", f"run {run.id} on {run.selection}", *settings]
-    return f"the {run.method} method ({', '.join(details)})"
+        if self.function_run and has_predictions:
+            sentences.append(f"Functions were predicted by {methods.run_text(self.function_run)}.")
+        return " ".join([*sentences, f"The network was laid out with seed {wishes.seed}."])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,9 @@ from kb.core.network import Network
 from kb.core.ontology import Ontology
 from kb.core.sets import ProteinSets
 from kb.core.support import Reports
+from kb.enrichment.collection import Collection
 from kb.errors import InputError, KbError
+from kb.loaders.hits import Hits
 from kb.loaders.identity.keys import parse
 from kb.loaders.options import DEFAULTS, ReadOptions
 from kb.loaders.protein_sets import read_set_source, reading_notes, sets_of, unmatched_notes
@@ -23,6 +26,7 @@ from kb.loaders.read import read_file, without_options
 from kb.loaders.source import Source
 from kb.output.files import File
 
+_HITS = "the hits"
 _GO_TABLES = ("terms", "annotations")
 
 
@@ -31,7 +35,8 @@ class Files:
 
     Identifiers are resolved across the files as a load would resolve them, and each protein of the network keeps the
     spelling that it has there. `options` are for the network, and `set_options` for single files of sets.
-    `network_has_options` says whether a refusal may advise the options for reading an edge list.
+    `network_has_options` says whether a refusal may advise the options for reading an edge list. `hits` are
+    resolved with the files.
     """
 
     def __init__(
@@ -43,6 +48,7 @@ class Files:
         set_options: Mapping[File, ReadOptions] | None = None,
         selection: Selection | None = None,
         network_has_options: bool = False,
+        hits: Hits | None = None,
     ) -> None:
         self.taxon, self.notes = options.taxon, list[str]()
         shared = ReadOptions(taxon=options.taxon)
@@ -61,6 +67,9 @@ class Files:
         with without_options():
             for path in go:
                 self._keep(path, read_file(path, shared))
+        if hits is not None:
+            names = dict.fromkeys(chain.from_iterable(hits.detected or hits.table["candidates"]))
+            self._sources[_HITS] = Source("list", {"sets": pd.DataFrame({"protein": list(names)}, dtype="str")}, 0)
         self._go = list(dict.fromkeys(map(str, go)))
 
     def _keep(self, path: File, source: Source, name: str | None = None) -> Source:
@@ -72,10 +81,21 @@ class Files:
     def note(self, origin: File, notes: Iterable[str]) -> None:
         self.notes += [f"{origin}: {note}" for note in notes]
 
-    def sets(self, path: File, narrower: ReadOptions | None = None) -> ProteinSets:
-        """Of one of the files, or of the part of it that other options keep."""
-        source = read_set_source(path, narrower) if narrower else self._sources[str(path)]
-        return sets_of(source).respelled(self._spellings(str(path)))
+    def sets(self, path: File) -> ProteinSets:
+        return sets_of(self._sources[str(path)]).respelled(self._spellings(str(path)))
+
+    def collection(self, path: File, name: str) -> Collection:
+        rows = self._sources[str(path)].tables["sets"].drop_duplicates("set")
+        return Collection.of_sets(name, rows["set"].tolist(), self.sets(path), next(iter(rows["kind"]), "gene_set"))
+
+    def proteins_of(self, candidates: Iterable[list[str]]) -> pd.Series:
+        """For each hit's candidates, the first that another file has too, or else the first; missing if ambiguous."""
+        spelled = self._spellings(_HITS)
+        known = {
+            protein for name, rows in self._mappings.items() if name != _HITS for protein in rows["protein"].tolist()
+        }
+        named = ([spelled[name] for name in names if name in spelled] for names in candidates)
+        return pd.Series([min(its, key=lambda one: one not in known, default=None) for its in named], dtype="str")
 
     @cached_property
     def annotations(self) -> Annotations | None:
@@ -120,7 +140,7 @@ class Files:
 
     def _spellings(self, name: str) -> dict[str, str]:
         rows = self._mappings[name].drop_duplicates("written", keep=False)
-        return dict(zip(rows["written"], rows["protein"], strict=True))
+        return dict(zip(rows["written"].tolist(), rows["protein"].tolist(), strict=True))
 
     @property
     def _mappings(self) -> dict[str, pd.DataFrame]:
@@ -149,7 +169,9 @@ class Files:
             rows = rows.assign(protein=proteins)[verbatim | (rows["match"] != AMBIGUOUS)]
             mappings[name] = rows[["written", "protein"]].drop_duplicates()
         outside = found.proteins[~found.proteins["id"].isin(spelled.index)]
-        return mappings, dict(zip(outside["id"], outside["written_as"].fillna(outside["name"]), strict=True))
+        return mappings, dict(
+            zip(outside["id"].tolist(), outside["written_as"].fillna(outside["name"]).tolist(), strict=True)
+        )
 
 
 def _network_of(path: File, source: Source, selection: Selection) -> tuple[Network, Reports | None]:

@@ -1,6 +1,8 @@
 """Loading and dropping datasets."""
 
 import json
+import re
+import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
@@ -52,10 +54,11 @@ class LoadReport:
     examples: list[str]  # the first few of the rows that were left out
     costs: list[str] = field(default_factory=list)  # to other datasets, in the last report of a load that had any
     stale: list[str] = field(default_factory=list)  # likewise, the note on the runs that are now stale
+    advice: list[str] = field(default_factory=list)  # on older datasets that it may replace
 
     @property
     def notes(self) -> list[str]:
-        return [*self.dataset.notes, *self.costs, *self.stale]
+        return [*self.dataset.notes, *self.costs, *self.advice, *self.stale]
 
     def __str__(self) -> str:
         dataset = self.dataset
@@ -65,7 +68,7 @@ class LoadReport:
         counts = f"{dataset.stored:,} stored + {dataset.merged:,} merged + {sum(dataset.skipped.values()):,} skipped"
         lines = [f"{dataset.rows:,} rows read = {counts}"]
         lines += [f"skipped {count:,}: {reason}" for reason, count in dataset.skipped.items()]
-        lines += [f"  {example}" for example in self.examples] + dataset.notes + self.costs
+        lines += [f"  {example}" for example in self.examples] + dataset.notes + self.costs + self.advice
         return "\n  ".join([f"{dataset.name}: {self.outcome} ({dataset.format}{about})", *lines])
 
 
@@ -111,10 +114,32 @@ def load(
             store.progress("Resolving identifiers", None)
             catalog = store.change(lease, added, drop, review=review) if added or drop else store.catalog()
     reports = [_report(store, catalog.dataset(dataset.name), outcome) for dataset, outcome in placed]
-    for report in [report for report in reports if report.outcome != "unchanged"][-1:]:
+    new = [report for report in reports if report.outcome != "unchanged"]
+    for report in new:
+        report.advice.extend(_on_older_annotations(report.dataset, catalog, [dataset.name for dataset, _ in placed]))
+    for report in new[-1:]:
         report.costs.extend(costs)
         report.stale.extend(catalog.stale_notes)
     return reports
+
+
+def _on_older_annotations(dataset: Dataset, catalog: Catalog, together: Collection[str]) -> list[str]:
+    def is_annotations(one: Dataset) -> bool:
+        return one.read_tables[:1] == ["annotations"]
+
+    def is_newer(other: Dataset) -> bool:
+        dates = [re.search("[0-9]{4}-[0-9]{2}-[0-9]{2}", one.release) for one in (other, dataset)]
+        return bool(dates[0] and dates[1] and dates[0][0] > dates[1][0])
+
+    others = [other for other in catalog.holding("annotations", dataset.taxon) if other.taxon == dataset.taxon]
+    older = [other for other in others if is_annotations(other) and other.name not in together and not is_newer(other)]
+    if not is_annotations(dataset) or not older:
+        return []
+    named = ", ".join(f"{other.name} ({other.release})" if other.release else other.name for other in older)
+    return [
+        f"These annotations add to those of {named}, including any that were withdrawn since. If they replace them, "
+        f"run `ppikb drop {shlex.join(other.name for other in older)}`."
+    ]
 
 
 def _refuse_harm(requests: Sequence[Request], losses: list[Loss], before: Catalog) -> None:

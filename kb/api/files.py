@@ -5,21 +5,21 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from kb.api.complexes_files import Files
+from kb.api.files_enrichment import enrich_files
 from kb.complexes.description import Description, describe
 from kb.complexes.families import Families, shown_forms
 from kb.complexes.matching import all_known
 from kb.complexes.methods import method_named
-from kb.core import Progress, Selection, silent
+from kb.core import Progress, silent
 from kb.core.sets import renamed
-from kb.enrichment.background import NAMED, choose_background
-from kb.enrichment.report import EnrichmentReport, report
 from kb.errors import KbError
-from kb.loaders.options import DEFAULTS, ReadOptions
-from kb.loaders.protein_sets import labels, one_list, unmatched_notes
+from kb.loaders.protein_sets import labels, unmatched_notes
 from kb.output.files import File
 
 if TYPE_CHECKING:
     from kb.complexes.assessment.comparison import Comparison
+
+__all__ = ["Files", "compare_files", "enrich_files", "predict_complexes"]
 
 
 def predict_complexes(
@@ -80,27 +80,3 @@ def compare_files(
         files.symbols,
         files.notes,
     )
-
-
-def enrich_files(
-    sets: File,
-    go: Sequence[File],
-    network: File | None = None,
-    background: File | None = None,
-    max_fdr: float = 0.05,
-    every: bool = False,
-    options: ReadOptions = DEFAULTS,
-    selection: Selection | None = None,
-) -> EnrichmentReport:
-    """As kb.complexes.enrich. `go` is the ontology, the annotations and any identifier tables."""
-    listed = None if background in NAMED else background
-    hits = one_list(sets, options) if background is None else None
-    whole = replace(options, where=(), max_bfdr=1) if hits and hits[1].detected else None
-    files = Files(network, [sets, listed], go, ReadOptions(taxon=options.taxon), {sets: whole or options}, selection)
-    word = str(background) if background in NAMED else None
-    asked = files.sets(listed).proteins() if listed else word
-    measured = files.sets(sets).proteins() if whole else None
-    chosen = choose_background(asked, measured, lambda: files.network, files.annotations)
-    assert chosen and files.annotations is not None
-    tested = files.sets(sets, options if whole else None)
-    return report(tested, files.annotations, chosen, files.symbols, files.notes, max_fdr, every)

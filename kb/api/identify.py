@@ -9,7 +9,7 @@ import pandas as pd
 from kb.api.area import noted
 from kb.core import HUMAN, first_few, parse_taxon, sentence
 from kb.loaders.identity.keys import written_as_rodent
-from kb.store import search
+from kb.store import search, values
 from kb.store.search import Protein
 from kb.store.store import Store
 
@@ -46,9 +46,19 @@ def identify(
 
 
 def with_notes(table: pd.DataFrame, on_reading: Iterable[str] = ()) -> pd.DataFrame:
+    return noted(table, on_reading, remarks_on_matches(table, advice=False), unmatched_note(table))
+
+
+def unmatched_note(table: pd.DataFrame) -> list[str]:
     names = table.loc[table["status"] == "unmatched", "identifier"].tolist()
-    unmatched = [f"{len(names):,} unmatched: {first_few(names, 25)}"] if names else []
-    return noted(table, on_reading, remarks_on_matches(table, advice=False), unmatched)
+    return [f"{len(names):,} unmatched: {first_few(names, 25)}"] if names else []
+
+
+def with_values(store: Store, table: pd.DataFrame) -> pd.DataFrame:
+    """With the user's own columns."""
+    if not (columns := values.own_columns(store.catalog())):
+        return table
+    return table.join(values.values_of(store, table["id"].dropna(), columns), on="id")
 
 
 def _in_one_organism(store: Store, names: list[str], taxon: int | None) -> list[list[Protein]]:
@@ -64,10 +74,11 @@ def _in_one_organism(store: Store, names: list[str], taxon: int | None) -> list[
 
 def remarks_on(hits: "Hits") -> list[str]:
     """How a list was read, and what was left out of it."""
-    shown = hits.skipped.groupby("reason").head(MAX_LISTED)
-    listed = [f"Left out line {line}: {text} ({reason})" for line, reason, text in shown.itertuples(index=False)]
-    counts = Counter(hits.filtered) + Counter(hits.skipped["reason"]) - Counter(shown["reason"])
-    return [*hits.notes, *listed, *(f"Left out {count:,}: {reason}" for reason, count in counts.items())]
+    notes = list(hits.notes)
+    for reason, rows in hits.skipped.groupby("reason", sort=False):
+        examples = (f"line {line}: {text}" for line, text in zip(rows["line"], rows["text"], strict=True))
+        notes.append(f"Left out {len(rows):,} ({reason}): {first_few(examples, MAX_LISTED, '; ')}")
+    return [*notes, *(f"Left out {count:,}: {reason}" for reason, count in hits.filtered.items())]
 
 
 def remarks_on_matches(identifiers: pd.DataFrame, advice: bool = True) -> list[str]:

@@ -185,7 +185,7 @@ class Interactions(PredictingArea):
     def _judge(self, snapshot: Snapshot) -> tuple[Run | None, PairFeatures, Model | str]:
         """The current run's model if it is up to date, else the one that a run would store, or why there is none."""
         run = snapshot.current(self.kind)
-        if run and not run.outdated and not run.selection.around:
+        if run and not run.outdated and not run.selection.is_local:
             return run, self._features(Snapshot(self.store, run.selection), run.parameters["go"]), self.model(run)
         features = self._features(snapshot, go=True)
 

@@ -8,13 +8,13 @@ import numpy as np
 from kb.api.no_prediction import why_none
 from kb.core.support import Reports
 from kb.errors import KbError
-from kb.store import search
+from kb.store import search, values
 from kb.store.search import Protein
 from kb.store.store import Store
 
 _SHOWN_KINDS = ("complexes", "functions")
 _COMPLEX_KEYS = ("id", "name", "predicted", "source", "score", "status", "variant_of", "members")
-_SET_KEYS = ("id", "name", "kind", "source")
+_SET_KEYS = ("id", "accession", "name", "kind", "size", "source")
 ANNOTATION_COLUMNS = ["term", "name", "aspect", "negated", "evidence", "qualifiers", "datasets", "shared"]
 PARTNER_COLUMNS = [
     "id",
@@ -38,7 +38,8 @@ class ProteinReport(Protein):
     partner_count: int
     partners: list[dict[str, Any]]  # the best: by support, then by the neighbours that the two share
     complexes: list[dict[str, Any]]  # curated, and of the current run
-    gene_sets: list[dict[str, Any]]
+    gene_sets: list[dict[str, Any]]  # the smallest, and so most specific, first
+    values: list[dict[str, Any]]  # its rows in the user's tables: dataset, and values by column
     predictions: list[dict[str, Any]]
     no_prediction: str | None  # why there is none
     structures: list[str]
@@ -68,6 +69,7 @@ def report(
         partner_count, best = best_partners(store, protein.id, partners)
         annotations = store.rows("lookup.annotations", id=protein.id)[0]["rows"]
         has_structures = store.catalog().holding("structure_proteins")
+        tables = store.catalog().bare_tables
         return ProteinReport(
             **asdict(protein),
             aliases=store.rows("lookup.aliases", id=protein.id)[0]["aliases"],
@@ -75,7 +77,12 @@ def report(
             partner_count=partner_count,
             partners=best,
             complexes=_complexes([row for row in sets if row["is_complex"]], variants),
-            gene_sets=[{key: row[key] for key in _SET_KEYS} for row in sets if not row["is_complex"]],
+            gene_sets=[
+                {key: row[key] for key in _SET_KEYS}
+                for row in sets
+                if not row["is_complex"] and row["source"] not in tables
+            ],
+            values=values.of_protein(store, protein.id),
             predictions=predictions,
             no_prediction=None if predictions else why_none(store, protein, partner_count > 0),
             structures=[row["id"] for row in store.rows("lookup.structures", id=protein.id)] if has_structures else [],

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
 
 Skip = Annotated[
     list[str] | None,
-    typer.Option(help="Leave out a source: uniprot, string, biogrid, go, complexportal or sifts; repeatable."),
+    typer.Option(
+        help="Leave out a source: uniprot, string, biogrid, go, complexportal, reactome or sifts; repeatable."
+    ),
 ]
 
 
@@ -24,7 +26,7 @@ def build(
     force: options.Force = False,
     as_json: options.Json = False,
 ) -> None:
-    """Download and load an organism: UniProt, STRING, BioGRID, GO, Complex Portal and SIFTS."""
+    """Download and load an organism: UniProt, STRING, BioGRID, GO, Complex Portal, Reactome and SIFTS."""
     _print_report(options.open_kb(context).build.organism(organism, skip or (), replace, force), as_json)
 
 

@@ -1,4 +1,4 @@
-"""complexes, enrich and evaluate complexes."""
+"""complexes and evaluate complexes."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -7,9 +7,9 @@ import typer
 
 from kb import KbError, ReadOptions, Selection
 from kb.cli import options
-from kb.cli.output import note, print_json, print_table, report, say, show_notes, show_progress
+from kb.cli.output import brief, note, print_json, print_table, report, say, show_notes, show_progress
 from kb.complexes.methods import DEFAULT_METHOD, METHODS, method_named
-from kb.core import counted, first_few
+from kb.core import counted
 from kb.output.files import make_folder, save, write_bytes
 
 if TYPE_CHECKING:
@@ -17,18 +17,12 @@ if TYPE_CHECKING:
 
     from kb import Comparison
 
-SHOWN, MEMBERS_SHOWN = 20, 8
-_FILES = "With no database"
+SHOWN = 20
 _PARAMETERS = "; ".join(
     f"{method.name}: {', '.join(parameter.name for parameter in method.parameters)}"
     for method in METHODS.values()
     if method.parameters
 )
-Go = Annotated[
-    list[Path] | None,
-    typer.Option(help="The OBO, the annotations, any identifier table; once for each.", rich_help_panel=_FILES),
-]
-NetworkFile = Annotated[Path | None, typer.Option("--network", help="The network's file.", rich_help_panel=_FILES)]
 
 
 def complexes(
@@ -42,8 +36,10 @@ def complexes(
     run: Annotated[str | None, typer.Option(help="Show this stored run, and predict nothing.")] = None,
     variants: options.Variants = False,
     selection: options.Network,
-    reference: Annotated[Path | None, typer.Option(help="Curated complexes to match.", rich_help_panel=_FILES)] = None,
-    go: Go = None,
+    reference: Annotated[
+        Path | None, typer.Option(help="Curated complexes to match.", rich_help_panel=options.NO_DATABASE)
+    ] = None,
+    go: options.Go = None,
     reading: Annotated[
         dict,
         options.READING.only(
@@ -72,7 +68,7 @@ def complexes(
         members = table["written_as"].map(sorted)
         show_notes(made)
     else:
-        _refuse_database_options(selection, run=run)
+        options.refuse_database_options(selection, run=run)
         from kb.api.files import Files, predict_complexes
 
         read = ReadOptions(taxon=selection.taxon, **reading)
@@ -83,12 +79,6 @@ def complexes(
     if output:
         save(complex_formats(table, members.tolist()), output, otherwise="txt")
     _show(table, summary, title, as_json, output)
-
-
-def _refuse_database_options(selection: Selection, **others: object) -> None:
-    asked = {"dataset": selection.datasets, "around": selection.around, "weights": selection.weights != "loaded"}
-    if names := [name for name, value in (asked | others).items() if value]:
-        raise KbError(f"--{names[0]} chooses from the knowledge base, which is not used with these files")
 
 
 def _show(table: "pd.DataFrame", summary: dict[str, Any], title: str, as_json: bool, output: Path | None) -> None:
@@ -116,59 +106,7 @@ def _show(table: "pd.DataFrame", summary: dict[str, Any], title: str, as_json: b
         columns += ["variant_of"] if table["variant_of"].notna().any() else []
         columns += [source for source in ("datasets", "publications") if (table[source] > 1).any()]
         columns += ["status", "new_members"] if "matched_against" in summary else []
-        print_table(_brief(table[[*columns, "members"]]), SHOWN)
-
-
-def _brief(table: "pd.DataFrame") -> "pd.DataFrame":
-    """For the screen: long names and lists cut short."""
-
-    def cut(value: Any) -> Any:
-        if isinstance(value, list):
-            return first_few(value, MEMBERS_SHOWN, " ")
-        return value[:49] + "…" if isinstance(value, str) and len(value) > 50 else value
-
-    return table.assign(**{name: table[name].map(cut) for name in table if table[name].dtype.kind == "O"})
-
-
-def enrich(
-    context: typer.Context,
-    *,
-    sets: Annotated[str, typer.Argument(help="A list or table of proteins, lists side by side, sets, or a run.")],
-    background: options.Background = None,
-    fdr: Annotated[float, typer.Option(help="The highest false discovery rate to report.")] = 0.05,
-    every: Annotated[bool, typer.Option("--all", help="Every term, not one of each group.")] = False,
-    selection: options.WholeNetwork,
-    go: Go = None,
-    network: NetworkFile = None,
-    reading: Annotated[
-        dict, options.READING.only("format", "id_column", "value", "where", "max_bfdr", "correct", "sheet")
-    ],
-    as_json: options.Json = False,
-    output: options.Output = None,
-) -> None:
-    """Find the GO terms that sets of proteins are enriched for."""
-    if go:
-        from kb.api.files import enrich_files
-
-        _refuse_database_options(selection)
-        read = ReadOptions(taxon=selection.taxon, **reading)
-        found = enrich_files(sets, go, network, background, fdr, every, read, selection)
-    elif network:
-        raise KbError("--network goes with --go; the knowledge base has its own, which --dataset narrows")
-    else:
-        found = options.open_kb(context).complexes.enrich(
-            sets, selection, background, fdr, every, ReadOptions(**reading)
-        )
-
-    show_notes(found)
-    tell = note if as_json or output else say
-    enriched = f"{found.terms['set'].nunique():,} of {len(found.sets):,} sets are enriched at FDR {fdr:g}"
-    tell(f"{enriched}; background: {found.background}; {found.terms_tested:,} terms tested")
-    if as_json or output:
-        report(found.terms, as_json, output)
-    elif len(found.terms):
-        columns = ["set_name", "term", "name", "count", "set_size", "term_size", "p", "fdr", "similar", "proteins"]
-        print_table(_brief(found.terms[columns]), None if every else 3 * SHOWN)
+        print_table(brief(table[[*columns, "members"]]), SHOWN)
 
 
 def evaluate(
@@ -193,8 +131,8 @@ def evaluate(
     variants: options.Variants = False,
     seed: options.Seed = 0,
     selection: options.WholeNetwork,
-    network: NetworkFile = None,
-    go: Go = None,
+    network: options.NetworkFile = None,
+    go: options.Go = None,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
@@ -204,7 +142,7 @@ def evaluate(
     wanted = predictions or []
     only_files = reference and wanted and all(Path(name).exists() for name in [*wanted, reference])
     if network or go or (only_files and not methods and selection == Selection(taxon=selection.taxon)):
-        _refuse_database_options(selection)
+        options.refuse_database_options(selection)
         read = ReadOptions(taxon=selection.taxon)
         if go and str(reference).upper() == "GO":
             reference = None
@@ -230,7 +168,7 @@ def evaluate(
     elif table == "scores":
         _print_scores(rows)
     else:
-        print_table(_brief(rows), 5 * SHOWN)
+        print_table(brief(rows), 5 * SHOWN)
     if figures:
         _write_figures(comparison, figures)
 

@@ -9,7 +9,7 @@ import typer
 
 from kb.cli import options
 from kb.cli.dashboard import dashboard as open_dashboard
-from kb.cli.output import print_json, print_table, say
+from kb.cli.output import print_json, print_table, say, show_notes
 from kb.core import first_few
 
 if TYPE_CHECKING:
@@ -20,11 +20,13 @@ CONTENTS = {
     "identifiers": "genes",
     "terms": "GO terms",
     "annotations": "GO annotations",
+    "gene_set": "pathways",
     "structures": "PDB chains",
 }
 NEXT_STEPS = {
     "lookup TP53": "a protein's partners, complexes and functions",
     "complexes -o complexes.xlsx": "all of these complexes",
+    "analyze TABLE -o report.html": "an experiment's complexes and pathways",
     "functions": "predict GO terms",
     "similarity": "compare the structures",
     "load FILE": "add your own data",
@@ -40,6 +42,7 @@ def demo(
 ) -> None:
     """Load the human starter set, predict its complexes and open the dashboard."""
     report = options.open_kb(context).demo(force)
+    show_notes(report)
     if as_json:
         print_json({"datasets": [dataset.describe() for dataset in report.datasets], "run": report.run.describe()})
         return

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kb import InputError, KbError, NotFoundError
+from kb import KbError, NotFoundError
 from kb.cli import options
 from kb.cli.output import note, print_json, print_table, report, say, show_notes
 from kb.core import first_few, organism_label
@@ -15,14 +15,13 @@ if TYPE_CHECKING:
 
     from kb.api.lookup import ProteinReport
 
-SHOWN = 25
-_FILE_SUFFIXES = (".txt", ".tsv", ".csv", ".xlsx", ".gz")
+SHOWN, OWN_COLUMNS_SHOWN = 25, 6
 
 
 def lookup(
     context: typer.Context,
     *,
-    identifiers: Annotated[list[str], typer.Argument(help="Symbols, accessions or other ids; or one file of them.")],
+    identifiers: Annotated[list[str], typer.Argument(help="Symbols, accessions, gene sets or other ids; or one file.")],
     taxon: options.Taxon = None,
     everything: Annotated[
         bool, typer.Option("--all", help="Show every partner, variant, annotation and prediction.")
@@ -34,7 +33,7 @@ def lookup(
     """Show what is known about proteins. A file of identifiers, or -o, gives a table with a row for each."""
     kb = options.open_kb(context)
     file = Path(identifiers[0])
-    if len(identifiers) == 1 and _is_file(file):
+    if len(identifiers) == 1 and options.is_file(file):
         _tabulate(kb.identify_file(file, taxon, **reading), as_json, output)
         return
     if reading:
@@ -43,35 +42,31 @@ def lookup(
         _tabulate(kb.identify(identifiers, taxon), as_json, output)
         return
 
-    reports, missing = [], []
+    reports, gene_sets, missing = [], [], []
     for identifier in identifiers:
         try:
             reports.append(kb.lookup(identifier, taxon, None if everything or as_json else SHOWN, everything))
         except NotFoundError as error:
-            missing.append(str(error))
-    if as_json and reports:
-        print_json([protein.to_dict() for protein in reports])
+            try:
+                gene_sets.append(kb.browse.gene_set(identifier))
+            except NotFoundError as second:
+                missing.append(str(second if second.candidates else error))
+    if as_json and (reports or gene_sets):
+        print_json([*(protein.to_dict() for protein in reports), *gene_sets])
     for position, protein in enumerate(() if as_json else reports):
         say(f"\n{_heading(protein)}" if position else _heading(protein))
         _print_sections(protein, None if everything else SHOWN)
+    for found in () if as_json else gene_sets:
+        say(f"{found.name}  {found.accession}  {found.collection}\n\nMembers ({len(found.members):,})")
+        print_table(found.members[["name", "description"]], None if everything else SHOWN, indent="  ")
     note(*dict.fromkeys(text for protein in reports for text in protein.notes))
     if missing:
         raise NotFoundError("\n".join(missing))
 
 
-def _is_file(path: Path) -> bool:
-    try:
-        if path.is_file():
-            return True
-    except OSError:  # too long for a file name
-        return False
-    if path.suffix.lower() in _FILE_SUFFIXES:
-        raise InputError(path, "no such file or directory")
-    return False
-
-
 def _tabulate(table: "pd.DataFrame", as_json: bool, output: Path | None) -> None:
     columns = ["identifier", "status", "alias", "name", "id", "accession", "taxon", "description", "candidates"]
+    columns += [name for name in table if name not in columns][:OWN_COLUMNS_SHOWN]
     report(table if as_json or output else table[columns].dropna(axis="columns", how="all"), as_json, output)
     note(f"{(table['status'] == 'matched').sum():,} of {len(table):,} identifiers matched")
     show_notes(table)
@@ -86,6 +81,8 @@ def _heading(protein: "ProteinReport") -> str:
 
 
 def _print_sections(protein: "ProteinReport", limit: int | None) -> None:
+    from kb.output.tables import cell_shown
+
     def section(title: str, rows: list[dict[str, Any]], columns: list[str], total: int = 0) -> None:
         import pandas as pd
 
@@ -93,7 +90,7 @@ def _print_sections(protein: "ProteinReport", limit: int | None) -> None:
         if rows:
             cut_short = f"; the first {len(shown)}, --all for the rest" if len(shown) < total else ""
             say(f"\n{title} ({total:,}{cut_short})")
-            print_table(pd.DataFrame(shown)[columns], indent="  ")
+            print_table(pd.DataFrame(shown, columns=columns), indent="  ")
 
     section(
         "Partners",
@@ -103,6 +100,11 @@ def _print_sections(protein: "ProteinReport", limit: int | None) -> None:
     )
     if not protein.partner_count:
         say("\nNo interactions are loaded for it.")
+    for dataset in dict.fromkeys(row["dataset"] for row in protein.values):
+        rows = [row["values"] for row in protein.values if row["dataset"] == dataset]
+        if len(rows) == 1:
+            rows = [{"column": name, "value": cell_shown(value)} for name, value in rows[0].items()]
+        section(f"Values in {dataset}", rows, list(dict.fromkeys(name for row in rows for name in row)))
     complexes = [
         row | {"size": len(row["members"]), "members": _few(row["members"], limit)} for row in protein.complexes
     ]
@@ -110,7 +112,8 @@ def _print_sections(protein: "ProteinReport", limit: int | None) -> None:
     for aspect in dict.fromkeys(row["aspect"] for row in protein.annotations):
         rows = [_annotation(row) for row in protein.annotations if row["aspect"] == aspect]
         section(f"Annotations: {(aspect or 'GO').replace('_', ' ')}", rows, ["term", "name", "evidence"])
-    section("Gene sets, categories and domains", protein.gene_sets, ["name", "kind", "source"])
+    sets = [row | {"id": "" if row["accession"] == row["name"] else row["accession"]} for row in protein.gene_sets]
+    section("Gene sets, categories and domains", sets, ["id", "name", "size", "source"])
     predictions = [row | {"reasons": (row["reasons"] or [""])[0]} for row in protein.predictions]
     section("Predicted functions, not curated", predictions, ["term", "name", "score", "run", "reasons"])
     if protein.no_prediction:

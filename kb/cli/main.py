@@ -20,6 +20,7 @@ from kb.cli import (
     datasets,
     db,
     demo,
+    enrich,
     export,
     folding,
     functions,
@@ -39,7 +40,7 @@ TASKS: dict[str, list[Callable[..., None]]] = {
     "Start": [demo.demo, dashboard.dashboard],
     "Load data": [build.build, build.update, datasets.load, datasets.datasets, datasets.drop],
     "Look up": [lookup.lookup, interactions.pair, queries.query, cypher.cypher],
-    "Analyse an experiment": [analyze.analyze, complexes.enrich],
+    "Analyse an experiment": [analyze.analyze, enrich.enrich, analyze.expand],
     "Predict from the network": [
         complexes.complexes,
         functions.functions,

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kb.core import counted
+from kb.core import counted, first_few
 from kb.output.files import save
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 # A name in a file must not be able to move the cursor or retitle the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_LISTED, _LONGEST = 8, 50
 _ERASE_LINE = "\r\x1b[K"
 
 
@@ -25,6 +26,7 @@ def say(text: object = "") -> None:
 def note(*remarks: object) -> None:
     """A line for each. They are no part of the result."""
     _erase_progress()
+    sys.stdout.flush()  # so that remarks follow the results where both go to one file
     print("".join(f"{_printable(remark)}\n" for remark in remarks), end="", file=sys.stderr, flush=True)
 
 
@@ -92,6 +94,17 @@ def print_table(table: "pd.DataFrame", limit: int | None = None, indent: str = "
         say(line if len(line) <= width else line[: width - 1] + "…")
     if len(shown) < len(table):
         say(f"{indent}… and {len(table) - len(shown):,} more; -o FILE or --json gives them all")
+
+
+def brief(table: "pd.DataFrame") -> "pd.DataFrame":
+    """For the screen: long names and lists cut short."""
+
+    def cut(value: Any) -> Any:
+        if isinstance(value, list):
+            return first_few(value, _LISTED, " ")
+        return value[: _LONGEST - 1] + "…" if isinstance(value, str) and len(value) > _LONGEST else value
+
+    return table.assign(**{name: table[name].map(cut) for name in table if table[name].dtype.kind == "O"})
 
 
 def report(table: "pd.DataFrame", as_json: bool = False, output: Path | None = None, limit: int | None = None) -> None:

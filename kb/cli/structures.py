@@ -67,13 +67,14 @@ def structure_classes(
     k: Annotated[int | None, typer.Option("--k", help="Make this many classes by spectral clustering.")] = None,
     measure: MeasureName = None,
     taxon: options.Taxon = None,
+    within: options.Within = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> None:
     """Group proteins by structure, name each class by its typical GO terms, and store the classes."""
     structures = options.open_kb(context).structures
-    run = structures.classify(taxon, measure, threshold, k, seed)
+    run = structures.classify(taxon, measure, threshold, k, seed, within or ())
     show_notes(run)
     classes, terms = structures.table(run), structures.class_terms(run)
     measured = run.parameters["measure"]

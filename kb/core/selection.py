@@ -32,6 +32,7 @@ class Selection:
     around: tuple[str, ...]  # only the neighbourhood of these proteins
     hops: int
     weights: str  # as loaded, or the confidences of the current `score-interactions` run
+    within: tuple[str, ...]  # only the proteins in all these loaded sets, that pass all these tests of loaded columns
 
     def __init__(
         self,
@@ -42,6 +43,7 @@ class Selection:
         around: Sequence[str] | str = (),
         hops: int = 1,
         weights: str = "loaded",
+        within: Sequence[str] | str = (),
     ) -> None:
         if not 0 <= min_weight <= 1:
             raise KbError(f"the minimum weight must be from 0 to 1 (STRING's 700 is 0.7), not {min_weight:g}")
@@ -57,7 +59,13 @@ class Selection:
             around=_sorted_names(around),
             hops=hops,
             weights=weights,
+            within=_sorted_names(within),
         )
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it asks for only some of the proteins."""
+        return bool(self.around or self.within)
 
     def __str__(self) -> str:
         parts = [", ".join(self.datasets) or "all datasets"]
@@ -69,6 +77,8 @@ class Selection:
             parts.append("weighted by confidence")
         if self.min_weight:
             parts.append(f"weight >= {self.min_weight:g}")
+        if self.within:
+            parts.append(f"within {' and '.join(self.within)}")
         if self.around:
             parts.append(f"within {self.hops} of {', '.join(self.around)}")
         return ", ".join(parts)

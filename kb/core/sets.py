@@ -1,6 +1,6 @@
 """Sets of proteins that may overlap: complexes, gene sets, clusters."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -77,11 +77,14 @@ class ProteinSets:
         return sparse.csr_array((np.ones(inside.sum(), np.int32), cells), shape=(len(self), len(index)))
 
 
-def renamed(table: pd.DataFrame, symbols: Mapping[str, str]) -> pd.DataFrame:
-    """The table with its lists of proteins under other names, sorted again."""
+def renamed(table: pd.DataFrame, symbols: Mapping[str, str], ordered: Collection[str] = ()) -> pd.DataFrame:
+    """The table with its lists of proteins under other names, sorted again unless their column is `ordered`."""
     columns = table.columns.intersection(
         ["members", "optional_members", "new_members", "missing_members", "missing", "proteins"]
     )
-    return table.assign(
-        **{name: table[name].map(lambda ids: sorted(symbols.get(i, i) for i in ids)) for name in columns}
-    )
+
+    def spelled(name: str) -> pd.Series:
+        lists = ([symbols.get(protein, protein) for protein in ids] for ids in table[name])
+        return pd.Series(list(lists if name in ordered else map(sorted, lists)), table.index, object)
+
+    return table.assign(**{name: spelled(name) for name in columns})

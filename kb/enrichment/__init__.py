@@ -1,4 +1,4 @@
-"""GO enrichment of many protein sets at once: hypergeometric tests, corrected by Benjamini-Hochberg within each set."""
+"""Enrichment of many protein sets at once: hypergeometric tests, corrected by Benjamini-Hochberg within each set."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from kb.core.annotations import Annotations
 from kb.core.columns import positions_in
 from kb.core.kernels import kernel
 from kb.core.sets import ProteinSets
+from kb.enrichment.collection import Collection
 from kb.enrichment.grouping import leaders
 from kb.enrichment.hypergeometric import overrepresentation
 from kb.errors import KbError
@@ -69,13 +70,13 @@ class Enrichment:
 
 
 class Enricher:
-    """A background with its annotations propagated, ready to test any number of sets."""
+    """A background with GO's terms or another collection's, ready to test any number of sets."""
 
-    def __init__(self, annotations: Annotations, background: Iterable[str]) -> None:
-        self.ontology = annotations.ontology
+    def __init__(self, terms: Annotations | Collection, background: Iterable[str]) -> None:
+        self.collection = terms if isinstance(terms, Collection) else Collection.of_go(terms)
         proteins = pd.Index(background if isinstance(background, pd.Index) else list(background), dtype="str")
         self.background = proteins.unique().sort_values()
-        self._known = known = annotations.propagated
+        self._known = known = self.collection.members
         self._rows = positions_in(self.background, known.proteins)
         # A background is mostly the whole organism, so the proteins that it lacks are the fewer to count.
         outside = np.delete(np.arange(len(known.proteins) + 1), self._rows)
@@ -83,15 +84,13 @@ class Enricher:
 
     def __call__(self, sets: ProteinSets, max_fdr: float = 0.05, min_count: int = 2) -> Enrichment:
         """Members outside the background are left out. A term is reported when `min_count` members have it."""
-        if not 0 < max_fdr <= 1:
-            raise KbError(f"the false discovery rate must be above 0 and at most 1, not {max_fdr}")
-        ontology, members = self.ontology, sets.incidence(self.background)
+        check_fdr(max_fdr)
+        collection, members = self.collection, sets.incidence(self.background)
         labels = self._known.matrix[np.where(members.sum(axis=0) > 0, self._rows, -1)]
         tests = overrepresentation(members, labels, self.term_sizes)
-        tests = tests[(tests["fdr"] <= max_fdr) & (tests["count"] >= min_count)]
+        tests = tests[(tests["fdr"] <= max_fdr) & (tests["count"] >= min_count) & ~collection.is_root[tests["label"]]]
         term = tests["label"].to_numpy()
-        # Among equally strong terms the most telling comes first: a complex, then the deepest.
-        order = np.lexsort((term, -ontology.depths[term], ~ontology.is_complex[term], tests["log_p"], tests["set"]))
+        order = collection.order(term, tests["log_p"], tests["set"])
         tests, term = tests.iloc[order].reset_index(drop=True), term[order]
 
         starts = np.concatenate([[0], np.cumsum(tests["count"].to_numpy())])
@@ -101,16 +100,20 @@ class Enricher:
         )
         shape = (len(term), len(self.background))
         drivers = sparse.csr_array((np.ones(len(proteins), bool), proteins, starts), shape=shape)
-        described = ontology.terms[["id", "name", "aspect"]].iloc[term].rename(columns={"id": "term"})
-        table = pd.concat([tests[["set"]], described.reset_index(drop=True), tests.iloc[:, 2:]], axis=1).assign(
-            depth=ontology.depths[term],
-            is_complex=ontology.is_complex[term],
+        table = pd.concat([tests[["set"]], collection.described(term), tests.iloc[:, 2:]], axis=1).assign(
+            depth=collection.depths[term],
+            is_complex=collection.is_complex[term],
             leader=leaders(drivers, rows_of_set),
         )
         tested = int(np.count_nonzero(self.term_sizes))
         return Enrichment(
             table.rename(columns={"label_size": "term_size"}), drivers, self.background, len(sets), tested
         )
+
+
+def check_fdr(max_fdr: float) -> None:
+    if not 0 < max_fdr <= 1:
+        raise KbError(f"the false discovery rate must be above 0 and at most 1, not {max_fdr}")
 
 
 def enrich(sets: ProteinSets, annotations: Annotations, background: Iterable[str], max_fdr: float = 0.05) -> Enrichment:

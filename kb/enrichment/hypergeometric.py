@@ -41,7 +41,7 @@ def overrepresentation(
         "label_size": label_sizes[label],
         "fold": count / set_sizes[owner] * total / label_sizes[label],
         "p": p,
-        "fdr": kernel(_benjamini_hochberg, len(p))(p, counts.indptr, int(np.count_nonzero(label_sizes))),
+        "fdr": benjamini_hochberg(p, counts.indptr, int(np.count_nonzero(label_sizes))),
         "log_p": log_p / log(10),
     }
     return pd.DataFrame(columns, copy=False)
@@ -71,8 +71,12 @@ def _log_tails(counts: NDArray, set_sizes: NDArray, label_sizes: NDArray, factor
     return tails
 
 
-def _benjamini_hochberg(p: NDArray, starts: NDArray, tests: int) -> NDArray:
+def benjamini_hochberg(p: NDArray, starts: NDArray, tests: int) -> NDArray:
     """Adjust each ascending run of p-values; the tests that it leaves out have p = 1."""
+    return kernel(_adjusted, len(p))(p, starts, tests)
+
+
+def _adjusted(p: NDArray, starts: NDArray, tests: int) -> NDArray:
     adjusted = np.empty(len(p))
     for run in range(len(starts) - 1):
         least = 1.0

@@ -48,6 +48,12 @@ class Catalog:
         ]
 
     @property
+    def bare_tables(self) -> list[str]:
+        """The tables whose one set is only all that they have values for, and so says nothing of its members."""
+        tables = [dataset for dataset in self.holding("values") if dataset.format in ("list", "maxquant")]
+        return [dataset.name for dataset in tables if not dataset.options.get("where")]
+
+    @property
     def ontology(self) -> Dataset | None:
         """The active ontology: the latest release, a slim or an excerpt never displacing a whole one."""
         ontologies = self.holding("terms")
@@ -176,7 +182,7 @@ class Catalog:
     def _is_partial(self, run: Run) -> bool:
         chosen = run.selection.datasets
         everything = self.used_datasets(Selection(taxon=run.taxon), ["interactions"]) if chosen else []
-        return bool(run.selection.around) or any(dataset.name not in chosen for dataset in everything)
+        return run.selection.is_local or any(dataset.name not in chosen for dataset in everything)
 
     def _request(self, run: Run) -> str:
         """The same for a run and its repeat."""

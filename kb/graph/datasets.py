@@ -45,6 +45,8 @@ def project_dataset(
 
     lines = pd.Index(first["line"].unique())
     stored, usable = (lines.isin(its_lines) for its_lines in stored_lines[first_kind])
+    if "values" in stored_lines:  # a protein's further rows are stored too
+        stored |= usable & lines.isin(stored_lines["values"][0])
     whole_rows = left_out["line"].isin(lines[~usable])
     notes = [
         f"Left out of rows that were otherwise stored: {count:,} for {reason}."
@@ -76,6 +78,7 @@ class _Projector:
             "interactions": self._interactions,
             "annotations": self._annotations,
             "sets": self._sets,
+            "values": self._values,
             "structure_proteins": self._structure_proteins,
             "similarities": self._similarities,
         }
@@ -122,6 +125,13 @@ class _Projector:
             self.nodes.append(Nodes(str(label), sets))
             self._add("Protein", "MEMBER_OF", str(label), members[["start", "end", "shared"]])
         return kept["line"], rows["line"]
+
+    def _values(self, rows: pd.DataFrame) -> Lines:
+        explained = len(self.left_out)
+        rows = self._resolve(rows, "protein", "start").drop(columns="protein").assign(end=self.name)
+        del self.left_out[explained:]  # the first table has the same rows
+        self._add("Protein", "HAS_VALUES", "Dataset", rows)
+        return rows["line"], rows["line"]
 
     def _structure_proteins(self, rows: pd.DataFrame) -> Lines:
         rows = self._resolve(rows, "protein", "start").drop(columns="protein").rename(columns={"structure": "end"})

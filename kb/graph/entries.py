@@ -81,6 +81,11 @@ class Dataset(Entry):
         return [name for name in self.tables if not name.startswith("_")]
 
     @property
+    def columns(self) -> list[str]:
+        """The user's own, whose values its proteins keep."""
+        return [name for name in self.tables.get("values", ()) if name not in ("line", "protein", "taxon")]
+
+    @property
     def notes(self) -> list[str]:
         return [note for note in (*self.reading_notes, self.organism_note, self.alias_note, *self.graph_notes) if note]
 

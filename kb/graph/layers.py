@@ -22,6 +22,11 @@ class Edges:
     end: str
     table: pd.DataFrame
 
+    @property
+    def bulk(self) -> int:
+        """How many plain relationships each is worth to write."""
+        return 1 + len(self.table.columns) // 24
+
     def ends(self, label: str) -> list[str]:
         """The columns that hold ids of a label."""
         return [column for column, its_label in (("start", self.start), ("end", self.end)) if its_label == label]

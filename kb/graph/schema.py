@@ -29,6 +29,7 @@ RELATIONSHIP_TYPES = (
     "IS_A",
     "PART_OF",
     "MEMBER_OF",
+    "HAS_VALUES",
     "VARIANT_OF",
     "ENRICHED_FOR",
     "HAS_PREDICTION",

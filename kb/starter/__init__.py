@@ -22,8 +22,9 @@ FILES = (
     StarterFile("starter_hgnc", FOLDER / "hgnc.tsv.gz", "2026-06-20"),
     StarterFile("starter_string", FOLDER / "string.tsv.gz", "12.0", "human_string"),
     StarterFile("starter_scnet", FOLDER / "scnet.tsv.gz", "0.2.4"),
-    StarterFile("starter_ontology", FOLDER / "go.obo.gz", "2021-12-15"),
-    StarterFile("starter_go", FOLDER / "gene2go.tsv.gz", "2022-09-12", "human_go"),
+    StarterFile("starter_ontology", FOLDER / "go.obo.gz", "2026-01-23"),
+    StarterFile("starter_go", FOLDER / "gene2go.tsv.gz", "2026-03-18", "human_go"),
+    StarterFile("starter_reactome", FOLDER / "reactome.gmt.gz", "2024-04", "human_reactome"),
     StarterFile("starter_structures", FOLDER / "structures", "theseus-examples 3.3.0"),
     StarterFile("starter_structure_genes", FOLDER / "structures.tsv", "theseus-examples 3.3.0"),
 )

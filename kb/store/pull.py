@@ -87,6 +87,11 @@ def annotations(store: Store, taxon: int, terms: Ontology | None) -> Annotations
     return found
 
 
+def sets(store: Store, kind: str, taxon: int, datasets: Sequence[str]) -> pd.DataFrame:
+    query = "pull.curated_complexes" if kind == "complex" else "pull.gene_sets"
+    return store.frame(query, kind=kind, taxon=taxon, datasets=list(datasets) or None)
+
+
 def proteins(store: Store, ids: Iterable[str] | None = None) -> pd.DataFrame:
     """As Snapshot.proteins; for a few, this is quicker than reading that."""
     (found,) = (

@@ -47,6 +47,7 @@ def perform(
     if name is not None:
         check_name(name)
         _require_free(name, catalog)
+    datasets = sorted({dataset.name for dataset in catalog.used_datasets(selection, uses)}.union(snapshot.limiting))
     run = Run(
         name=name or "",
         kind=kind,
@@ -56,8 +57,8 @@ def perform(
         selection=selection,
         uses=sorted(uses),
         version=__version__,
-        datasets=[dataset.name for dataset in catalog.used_datasets(selection, uses)],
-        inputs=catalog.inputs_digest(selection, uses),
+        datasets=datasets,
+        inputs=catalog.inputs_digest(selection, uses, datasets),
         network_digest=network.digest() if network else "",
     )
     alike = [old for old in catalog.runs.values() if (old.kind, old.method, old.selection) == (kind, method, selection)]

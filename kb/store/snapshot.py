@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,14 @@ from kb.core.network import Network
 from kb.core.ontology import Ontology
 from kb.core.sets import ProteinSets
 from kb.core.support import Reports
+from kb.enrichment.collection import Collection
 from kb.errors import KbError
 from kb.graph.entries import Dataset, Run
 from kb.store import pull, search
 from kb.store.store import Store
+from kb.store.within import Within, within
+
+TESTED_KINDS = ("gene_set", "label", "domain")
 
 
 class Snapshot:
@@ -77,13 +81,43 @@ class Snapshot:
 
     def set_table(self, kind: str, datasets: Sequence[str] = ()) -> pd.DataFrame:
         """Loaded sets of a kind ("complex", "gene_set", "label" or "domain"): id, accession, name, dataset, members."""
-        query = "pull.curated_complexes" if kind == "complex" else "pull.gene_sets"
-        parameters = {"kind": kind, "taxon": self.taxon, "datasets": list(datasets) or None}
-        return self.store.keep(("sets", kind, self.taxon, *datasets), lambda: self.store.frame(query, **parameters))
+        key = ("sets", kind, self.taxon, *datasets)
+        return self.store.keep(key, lambda: pull.sets(self.store, kind, self.taxon, datasets))
 
     def sets(self, kind: str, datasets: Sequence[str] = ()) -> ProteinSets:
         table = self.set_table(kind, datasets)
         return ProteinSets.of(table["members"], table["name"])
+
+    def collections(self, kinds: Sequence[str] = TESTED_KINDS, but: str = "") -> list[Collection]:
+        """The sets of each dataset, but for one with this checksum, and those that only hold a table's rows."""
+
+        def read(kind: str, name: str) -> Collection:
+            rows = pull.sets(self.store, kind, self.taxon, [name])
+            return Collection.of_sets(
+                name, rows["accession"].tolist(), ProteinSets.of(rows["members"], rows["name"]), kind
+            )
+
+        return [
+            self.store.keep(("collection", kind, self.taxon, dataset.name), partial(read, kind, dataset.name))
+            for kind in kinds
+            for dataset in self.catalog.holding(kind, self.taxon)
+            if dataset.sha256 != but and dataset.name not in self.catalog.bare_tables
+        ]
+
+    @property
+    def within(self) -> pd.Index | None:
+        """The proteins that the selection is limited to, if it is."""
+        return self._within.proteins if self.selection.within else None
+
+    @property
+    def limiting(self) -> list[str]:
+        """The datasets that say which those are."""
+        return self._within.datasets if self.selection.within else []
+
+    @cached_property
+    def _within(self) -> Within:
+        key = ("within", self.taxon, self.selection.within)
+        return self.store.remember(key, lambda: within(self.store, self.selection, lambda: self.annotations))
 
     @property
     def network_datasets(self) -> list[Dataset]:
@@ -120,6 +154,8 @@ class Snapshot:
         return reports.where(reports.weights >= np.float32(least)) if least else reports
 
     def _near(self, network: Network) -> Network:
+        if self.within is not None:
+            network = network.subnetwork(self.within)
         centres = [protein.id for protein in self._centres]
         return network.around(centres, self.selection.hops) if centres else network
 

@@ -63,7 +63,8 @@ class Change:
     @property
     def size(self) -> int:
         nodes = sum(len(rows) for _, rows in self.nodes) + sum(len(ids) for _, ids, _ in self.node_removals)
-        edges = sum(len(edges.table) for _, edges in self.edges) + sum(len(gone) for _, gone in self.edge_removals)
+        edges = sum(len(edges.table) * edges.bulk for _, edges in self.edges)
+        edges += sum(len(gone) for _, gone in self.edge_removals)
         return edges + NODE_COST * (nodes + len(self.renames))
 
 
@@ -170,8 +171,9 @@ def edge_steps(owner: Owner, edges: Edges) -> Iterator[Step]:
     properties = [f"{quoted(name)}: $p{i}" + ("" if name in constant else "[i]") for i, name in enumerate(names)]
     properties.append(f"{quoted(owner[0])}: $owner")
     query = statement("write.create_edges", **slots, properties=", ".join(properties))
-    for offset in range(0, len(table), BATCH):
-        batch = table.slice(offset, BATCH)
+    size = max(BATCH // edges.bulk, 1)
+    for offset in range(0, len(table), size):
+        batch = table.slice(offset, size)
         parameters: dict[str, Any] = {"owner": owner[1]}
         for end in ("start", "end"):
             encoded = batch[end].combine_chunks().dictionary_encode()

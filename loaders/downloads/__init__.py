@@ -28,6 +28,7 @@ GO_ANNOTATIONS = "https://current.geneontology.org/annotations/gaf/{mnemonic}-un
 GOA_PROTEOMES = "https://ftp.ebi.ac.uk/pub/databases/GO/goa/proteomes/{file}"
 COMPLEX_PORTAL = "https://ftp.ebi.ac.uk/pub/databases/intact/complex/current/complextab/{taxon}.tsv"
 SIFTS = "https://ftp.ebi.ac.uk/pub/databases/msd/sifts/flatfiles/tsv/pdb_chain_uniprot.tsv.gz"
+REACTOME = "https://reactome.org/download/current/UniProt2Reactome_All_Levels.txt"
 
 UNIPROT_FIELDS = (
     "accession,id,reviewed,protein_name,gene_primary,gene_synonym,gene_oln,gene_orf,organism_id,"
@@ -138,11 +139,18 @@ def complex_portal(organism: Organism, downloads: Downloads) -> list[Fetched]:
 
 def sifts(organism: Organism, downloads: Downloads) -> list[Fetched]:
     """SIFTS covers the whole PDB and names no organism, so UniProt's accessions pick the rows."""
-    entries, copy = downloads.uniprot_table(_uniprot_search(organism)), downloads.file(SIFTS)
-    accessions = {line.partition(b"\t")[0] for line in entries.path.read_bytes().splitlines()}
+    (accessions, version), copy = _accessions(organism, downloads), downloads.file(SIFTS)
     with _unpacking(SIFTS, downloads):
-        table = _excerpt(copy, organism.taxon, _chains_of(accessions, copy.path, organism.taxon), entries.sha256)
+        table = _excerpt(copy, organism.taxon, _chains_of(accessions, copy.path, organism.taxon), version)
     return [Fetched(f"{organism.name}_sifts", "sifts", table, SIFTS, copy.release)]
+
+
+def reactome(organism: Organism, downloads: Downloads) -> list[Fetched]:
+    """Human pathways hold pathogens' proteins too, which UniProt's accessions leave out."""
+    (accessions, version), copy = _accessions(organism, downloads), downloads.file(REACTOME)
+    with _unpacking(REACTOME, downloads):
+        table = _excerpt(copy, organism.taxon, _pathways_of(accessions, copy.path, organism.taxon), version)
+    return [Fetched(f"{organism.name}_reactome", "reactome", table, REACTOME, copy.release)]
 
 
 # Each raises NotCovered for an organism that its site does not cover.
@@ -152,6 +160,7 @@ SOURCES: dict[str, Callable[[Organism, Downloads], list[Fetched]]] = {
     "biogrid": biogrid,
     "go": go,
     "complexportal": complex_portal,
+    "reactome": reactome,
     "sifts": sifts,
 }
 
@@ -183,6 +192,12 @@ def _uniprot_search(organism: Organism) -> str:
     entries = "reviewed:true" if organism.reviewed else "reviewed:true OR keyword:KW-1185"  # or reference proteome
     query = f"(organism_id:{organism.strain}) AND ({entries})"
     return f"{UNIPROT}?{urlencode({'query': query, 'fields': UNIPROT_FIELDS, 'format': 'tsv', 'size': 500})}"
+
+
+def _accessions(organism: Organism, downloads: Downloads) -> tuple[set[bytes], str]:
+    """The organism's, and the checksum of the table that they are from."""
+    entries = downloads.uniprot_table(_uniprot_search(organism))
+    return {line.partition(b"\t")[0] for line in entries.path.read_bytes().splitlines()}, entries.sha256
 
 
 def _plain(name: str, format: str, url: str, downloads: Downloads) -> Fetched:
@@ -245,6 +260,14 @@ def _chains_of(accessions: Container[bytes], table: Path, taxon: int) -> Iterato
                 yield line
     if not found:
         raise NotCovered(SIFTS, f"it has no chain of taxon {taxon}")
+
+
+def _pathways_of(accessions: Container[bytes], table: Path, taxon: int) -> Iterator[bytes]:
+    with table.open("rb") as lines:
+        rows = [line for line in lines if line.partition(b"\t")[0].partition(b"-")[0] in accessions]
+    if not rows:
+        raise NotCovered(REACTOME, f"it has no pathway of taxon {taxon}")
+    yield from rows
 
 
 def _excerpt(whole: Copy, taxon: int, content: Iterator[bytes], version: str = "") -> Path:

@@ -17,6 +17,7 @@ PROTEIN_COLUMNS = {
     "identifiers": {"subject": "taxon"},
     "annotations": {"protein": "taxon"},
     "sets": {"protein": "taxon"},
+    "values": {"protein": "taxon"},
     "structure_proteins": {"protein": "taxon"},
 }
 _GENE_DATABASES = (

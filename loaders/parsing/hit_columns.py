@@ -17,18 +17,22 @@ from kb.loaders.parsing.protein_columns import (
     are_synonyms,
     could_be_lists,
     likeliest_columns,
+    list_names,
     partner_columns,
     protein_column,
     second_column,
     share_names,
     side_by_side,
 )
+from kb.loaders.parsing.results import P_VALUE, ResultColumns
 from kb.loaders.parsing.rows import read_rows
 from kb.loaders.parsing.set_columns import member_column
 from kb.loaders.parsing.values import NAMES, Holds
 from kb.loaders.parsing.vocabulary import CLUSTER_COLUMN, FOLD_CHANGE, identifier_kind, paired_columns
 
-_P_VALUE = r".*(?:pval|pvalue|padj|fdr|qvalue|qval)(?:adj|ue)?|p|q|adjp"
+POOLED = "none"  # for --by
+SIGNIFICANT, CHANGED = "all its rows are significant", "all its rows have changed"
+_LISTS = "lists side by side, in"
 _SIGNIFICANT = 0.1  # a table with no larger p-value was filtered
 _CHANGED, _ENOUGH_ROWS = 0.25, 30  # and so was one of so many rows with no smaller log fold change
 
@@ -36,10 +40,12 @@ _CHANGED, _ENOUGH_ROWS = 0.25, 30  # and so was one of so many rows with no smal
 @dataclass(frozen=True)
 class HitColumns:
     proteins: list[int]  # one, or several whose proteins are all hits
-    others: dict[str, int]  # genes, value, bait, bfdr, and flags of decoys and contaminants
+    others: dict[str, int]  # genes, bait, group, bfdr, those of the result, and flags of decoys and contaminants
     are_entrez: bool
     value_name: str
     in_words: str
+    result: ResultColumns
+    lists: dict[int, str]  # the names of the columns, if they are lists side by side
 
 
 def is_loose(layout: Layout) -> bool:
@@ -88,13 +94,10 @@ def choose_columns(layout: Layout, options: ReadOptions) -> HitColumns:
         others["bait"] = None
     if len(proteins) == 1 and not options.id_column:
         others["genes"] = second_column(layout, proteins[0])
-    changes = [i for i, key in enumerate(header.keys) if re.fullmatch(FOLD_CHANGE, key)]
-    if not header.names and len(layout.filled) == 2:
-        changes = [i for i in layout.filled if i not in proteins and layout.is_numeric(i)]
-        changes = [i for i in changes if not layout.name_the_same(i, proteins[0])]  # Entrez ids are no values
-    value = changes[0] if len(changes) == 1 else None
-    if options.value:
-        value = named_column(sample, header, options.value)
+    if options.by and options.by.lower() != POOLED:
+        others["group"] = named_column(sample, header, options.by)
+    result = ResultColumns.of(layout, options, proteins)
+    value = result.columns.get("value")
     words = f"{what} {first_few(map(layout.label, proteins), 12, ' and ' if len(proteins) == 2 else ', ')}"
     if (genes := others.get("genes")) is not None:
         words += f", else {layout.label(genes)}"
@@ -102,11 +105,13 @@ def choose_columns(layout: Layout, options: ReadOptions) -> HitColumns:
         words += f", with the values of {layout.label(value)}"
     return HitColumns(
         proteins,
-        {name: i for name, i in (others | {"value": value}).items() if i is not None} | flag_columns(sample, header),
+        {name: i for name, i in (others | result.columns).items() if i is not None} | flag_columns(sample, header),
         all(identifier_kind(layout.key(i)) == "entrez" for i in proteins)
         or partner_columns(layout).get("entrez") == tuple(proteins),
         "" if value is None else header.name(value) or f"column {value + 1}",
         words,
+        result,
+        list_names(layout) if what == _LISTS else {},
     )
 
 
@@ -121,7 +126,7 @@ def _protein_columns(layout: Layout, options: ReadOptions) -> tuple[list[int], s
             layout.sample.path, f"{cause}: if each row is one hit, say so with --id-column", layout.header.line
         )
     if side_by_side(layout) or (could_be_lists(layout) and not is_network(layout)):
-        return layout.filled, "lists side by side, taking together"
+        return layout.filled, _LISTS
     pair = next(iter(partner_columns(layout).values()), None)
     if pair and (is_network(layout) or set(pair) <= set(likeliest_columns(layout))):
         return list(pair), "a network, taking all the proteins in"
@@ -135,7 +140,7 @@ def why_partial(layout: Layout, columns: HitColumns) -> str:
     if layout.header.find("pct1 logfoldchanges") is not None:  # Seurat's and scanpy's
         return "it lists markers"
     # A table that puts each measured gene in one cluster is whole; markers have a test for each.
-    tests = [i for i, key in enumerate(layout.header.keys) if re.fullmatch(_P_VALUE, key) and layout.is_numeric(i)]
+    tests = [i for i, key in enumerate(layout.header.keys) if re.fullmatch(P_VALUE, key) and layout.is_numeric(i)]
     if tests and layout.header.find(CLUSTER_COLUMN) is not None:
         return "it lists the markers of clusters"
     changes = [i for i, key in enumerate(layout.header.keys) if re.fullmatch(FOLD_CHANGE, key) and key != "foldchange"]
@@ -144,7 +149,7 @@ def why_partial(layout: Layout, columns: HitColumns) -> str:
     # The whole file is read, since a table that is sorted by p-value starts as a filtered one does.
     sizes = pd.concat(batch.apply(to_numbers).abs() for batch in read_rows(layout.sample, layout.header, wanted))
     if any(sizes[str(i)].max() <= _SIGNIFICANT for i in tests):
-        return "all its rows are significant"
+        return SIGNIFICANT
     if len(sizes) >= _ENOUGH_ROWS and any(sizes[str(i)].min() >= _CHANGED for i in changes):
-        return "all its rows have changed"
+        return CHANGED
     return ""

@@ -13,13 +13,14 @@ from kb.loaders.parsing.cells import NO_NUMBER, first_filled, to_numbers
 from kb.loaders.parsing.claims import entrez_ids
 from kb.loaders.parsing.format import Format
 from kb.loaders.parsing.groups import MAXQUANT_COLUMNS, group_members, without_artefacts
-from kb.loaders.parsing.hit_columns import HitColumns, choose_columns, is_loose, why_partial
+from kb.loaders.parsing.hit_columns import POOLED, HitColumns, choose_columns, is_loose, why_partial
 from kb.loaders.parsing.layout import Layout, layout_of
 from kb.loaders.parsing.names import bare_name, typed_names
 from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import NO_IDENTIFIER, REPEATED, Tally, plain_spelling
 
 MAX_HITS = 1_000_000
+EVERY_ROW = "every row is a hit unless --where chooses"
 _SCORED = ("graphml", "cyjs", "cx", "cx2", "cytoscape-table")  # which would ask which score is meant
 
 
@@ -29,7 +30,7 @@ class Hits:
 
     `table` has one row a hit, in file order: `line`; `identifier`, as written; `candidates`, a list of the
     identifiers to try in turn (the members of a protein group, then its gene names); `value`, NaN where there is
-    none; and `bait`, empty where there is none.
+    none; `score`, the signed number that ranks it; and `bait` and `group`, empty where there is none.
     """
 
     format: str  # list, maxquant or saint
@@ -43,6 +44,11 @@ class Hits:
     reading: str = ""  # the same, without advice
     conditions: list[str] = field(default_factory=list)  # what a row had to meet
     corrections: dict[str, str] = field(default_factory=dict)  # by identifier, what was meant
+    ranked_by: str = ""  # what `score` is, in words
+    grouped_by: str = ""  # and what `group` is; POOLED if the user wants no groups
+    partial: str = ""  # what shows that the table holds only the rows that stood out
+    rival_values: list[str] = field(default_factory=list)  # columns that could each be the value
+    protein_columns: list[int | None] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.table)
@@ -55,8 +61,11 @@ class Hits:
         return replace(self, table=table, corrections=self.corrections | made)
 
 
-def hits_of(tally: Tally, network: Format | None = None) -> Hits:
-    """`network` is the file's format, if its hits are all the proteins of a network."""
+def hits_of(tally: Tally, network: Format | None = None, repeats: bool = False) -> Hits:
+    """`network` is the file's format, if its hits are all the proteins of a network.
+
+    With `repeats`, a table keeps each row of a protein; otherwise the first stands for all, with their median.
+    """
     sample, options = tally.sample, tally.options
     name, batches, columns = _rows(tally, network)
     found, detected = [], []
@@ -69,18 +78,25 @@ def hits_of(tally: Tally, network: Format | None = None) -> Hits:
     tally.refuse_if_unusable(sum(map(len, found)), "a list of proteins")
 
     rows = pd.concat(found)
-    rows = rows.assign(**{column: "" for column in ("value", "bait") if column not in rows})
-    rows = tally.filter(rows, rows.duplicated(["identifier", "bait"]), REPEATED)
-    table = rows[["identifier", "candidates"]].assign(value=_values(tally, rows["value"]), bait=rows["bait"])
+    rows, ranked_by = _numbers(
+        tally, rows.assign(**{name: "" for name in ("bait", "group") if name not in rows}), columns
+    )
+    if (grouped_by := _grouped_by(tally, columns)) == POOLED:
+        rows = rows.assign(group="")
+    same, measured = ["identifier", "bait", "group"], ["value", "score"]
+    if (repeated := rows.duplicated(same)).any() and not (repeats and columns and len(layout_of(sample).filled) > 1):
+        rows[measured] = rows.groupby(same)[measured].transform("median").to_numpy()
+        rows = tally.filter(rows, repeated, REPEATED)
+    table = rows[["identifier", "candidates", "value", "score", "bait", "group"]]
     if groups := int(rows["identifier"].str.contains(";.| /// ").sum()):
         tally.notes.append(f"Protein groups ({groups:,}) count as one hit each.")
     conditions = list(options.where)
     if name == "saint" and (limit := saint.cut_off(sample, layout_of(sample).header, options)) is not None:
         conditions.append(f"BFDR<={limit:g}")
-    is_background = bool(columns and conditions)
-    if columns and is_background and (why := why_partial(layout_of(sample), columns)):
-        tally.notes.append(f"The table is not the background, as it is not all that was measured: {why}.")
-        is_background = False
+    partial = why_partial(layout_of(sample), columns) if columns and (conditions or ranked_by) else ""
+    if partial and conditions:
+        tally.notes.append(f"The table is not the background, as it is not all that was measured: {partial}.")
+    is_background = columns and conditions and not partial
     return Hits(
         name,
         table.reset_index(names="line"),
@@ -92,23 +108,31 @@ def hits_of(tally: Tally, network: Format | None = None) -> Hits:
         tally.notes,
         tally.reading,
         conditions,
+        ranked_by=ranked_by,
+        grouped_by=grouped_by,
+        partial=partial,
+        rival_values=[layout_of(sample).header.name(i) for i in columns.result.rivals] if columns else [],
+        protein_columns=[*columns.proteins, columns.others.get("genes")] if columns else [],
     )
 
 
 def _rows(tally: Tally, network: Format | None) -> tuple[str, Iterator[pd.DataFrame], HitColumns | None]:
     """The kind of file, its batches with one `identifier` a row, and the columns if it is a table."""
     sample, options = tally.sample, tally.options
+    grouped = options.by and options.by.lower() != POOLED
+    if network and grouped:
+        raise InputError(sample.path, f"is read as {network.title}, which has no column for --by")
     if network:
         return "list", _nodes(tally, network), None
     layout = layout_of(sample)
-    if not (options.id_column or options.value or options.where) and is_loose(layout):
+    if not (options.id_column or options.value or options.where or grouped) and is_loose(layout):
         return "list", _typed(tally, layout), None
     name = "saint" if saint.recognise(sample) else "maxquant" if sample.header_with(*MAXQUANT_COLUMNS) else "list"
     columns = choose_columns(layout, options)
     if len(columns.proteins) > 1:
         tally.say(columns.in_words, "--id-column takes one of them")
     elif not options.where and name != "saint" and len(layout.filled) > 1:
-        tally.say(columns.in_words, "every row is a hit unless --where chooses")
+        tally.say(columns.in_words, EVERY_ROW)
     else:
         tally.say(columns.in_words)
     return name, _cells(tally, layout, columns), columns
@@ -123,7 +147,8 @@ def _cells(tally: Tally, layout: Layout, columns: HitColumns) -> Iterator[pd.Dat
     names = {f"identifier {i}": i for i in columns.proteins}
     for batch in tally.batches(layout.header, {**names, **columns.others}, defer_conditions=True):
         rest = batch.drop(columns=list(names))
-        stacked = pd.concat([batch[[name]].set_axis(["identifier"], axis=1).join(rest) for name in names])
+        parts = {i: batch[[name]].set_axis(["identifier"], axis=1).join(rest) for name, i in names.items()}
+        stacked = pd.concat(part.assign(group=columns.lists[i]) if columns.lists else part for i, part in parts.items())
         if len(names) > 1:
             stacked = stacked[~stacked["identifier"].isin(["", "NA"])]  # the shorter list has ended
             tally.rows += len(stacked) - len(batch)
@@ -177,6 +202,24 @@ def _with_candidates(tally: Tally, batch: pd.DataFrame) -> pd.DataFrame:
     return batch.assign(
         identifier=first_filled(plain_spelling(batch["identifier"]), batch.get("genes", batch["identifier"]))
     )
+
+
+def _numbers(tally: Tally, rows: pd.DataFrame, columns: HitColumns | None) -> tuple[pd.DataFrame, str]:
+    """The rows with `value` and `score` as numbers, and what the score is."""
+    if not columns or "value" not in rows:
+        return rows.assign(value=np.nan, score=np.nan), ""
+    others = {name: to_numbers(rows[name]).to_numpy() for name in columns.result.columns}
+    numbers = pd.DataFrame(others | {"value": _values(tally, rows["value"]).to_numpy()})
+    scores, in_words = columns.result.ranking(numbers.mask(np.isinf(numbers)))
+    return rows.assign(value=numbers["value"].to_numpy(), score=scores.to_numpy()), in_words
+
+
+def _grouped_by(tally: Tally, columns: HitColumns | None) -> str:
+    if (tally.options.by or "").lower() == POOLED:
+        return POOLED
+    if columns and "group" in columns.others:
+        return layout_of(tally.sample).label(columns.others["group"])
+    return "list" if columns and columns.lists else ""
 
 
 def _values(tally: Tally, cells: pd.Series) -> pd.Series:

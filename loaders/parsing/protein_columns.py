@@ -173,6 +173,13 @@ def side_by_side(layout: Layout) -> bool:
     return named or len(columns) > 2 or len(set(lengths)) > 1
 
 
+def list_names(layout: Layout) -> dict[int, str]:
+    """What lists side by side are called, by column."""
+    headings = {i: layout.header.name(i) for i in layout.filled or [0]}
+    once = [name for name in headings.values() if name and list(headings.values()).count(name) == 1]
+    return {i: name if name in once else f"{name} column {i + 1}".strip() for i, name in headings.items()}
+
+
 def could_be_lists(layout: Layout) -> bool:
     """Whether all columns have names of one kind, from the top down without a gap, and none of them twice."""
     columns = layout.filled[:CELLS_JUDGED]

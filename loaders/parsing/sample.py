@@ -63,8 +63,9 @@ class Header:
 class Sample:
     """`lines` are the first lines as written; `rows` are those that are neither blank nor comments, split."""
 
-    def __init__(self, text: Text, known: Known | None = None) -> None:
+    def __init__(self, text: Text, known: Known | None = None, keeps_values: bool = False) -> None:
         self.text, self.path, self.known = text, text.path, known
+        self.keeps_values = keeps_values  # only a load wants a table's other columns
         self.lines: list[str] = []
         with closing(text.chunks(SIGNATURE_BYTES)) as chunks:
             self.network_format = network_format(next(chunks, b""))

@@ -8,6 +8,7 @@ from kb.errors import InputError
 from kb.loaders.parsing import Format, Sample, Tally, has_columns, layout_of, to_taxa
 from kb.loaders.parsing.annotations import listed_terms
 from kb.loaders.parsing.identifier_columns import IdentifierColumns, column_kinds
+from kb.loaders.parsing.own_columns import keep_values
 from kb.loaders.parsing.protein_columns import are_synonyms, partner_columns
 from kb.loaders.parsing.tally import NOT_CODING
 from kb.loaders.parsing.vocabulary import ALIAS_KINDS, TAXON_COLUMN
@@ -59,7 +60,11 @@ def read(sample: Sample, tally: Tally) -> Source:
         batch, claims = names.identify(_protein_genes(tally, batch, accessions))
         tally.add_records(batch, claims.rows())
         tally.add("annotations", listed_terms(batch, batch["terms"]))
-    return tally.source("identifiers")
+    source = tally.source("identifiers")
+    if tally.format != "identifiers":
+        return source
+    rows = source.tables["identifiers"].rename(columns={"subject": "protein"})
+    return keep_values(source, layout, rows, [*names.columns.values(), *layout.header.columns(**_FACTS).values()])
 
 
 def _protein_genes(tally: Tally, batch: pd.DataFrame, accessions: list[str]) -> pd.DataFrame:

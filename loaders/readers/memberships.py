@@ -9,6 +9,8 @@ from kb.errors import InputError
 from kb.loaders.parsing import Format, Layout, Sample, Tally, has_columns, layout_of, named_column
 from kb.loaders.parsing.cells import explode, first_filled, split_names, to_numbers, undashed
 from kb.loaders.parsing.identifier_columns import IdentifierColumns
+from kb.loaders.parsing.layout import CELLS_JUDGED
+from kb.loaders.parsing.own_columns import keep_values
 from kb.loaders.parsing.protein_columns import partner_columns, possible_columns
 from kb.loaders.parsing.set_columns import confidence_column, kind_of_sets, member_column, name_column, set_column
 from kb.loaders.parsing.sets import KIND_IN_WORDS, add_sets, memberships
@@ -59,7 +61,13 @@ def read(sample: Sample, tally: Tally, kind: str = "") -> Source:
             _add_memberships(tally, batch, names, kind, one_each=kind.endswith("complex") or facts["name"] is not None)
         else:
             add_sets(tally, batch, split_names(batch["members"], r"[\s,;|/]+", ","), kind)
-    return tally.source("sets")
+    source = tally.source("sets")
+    if not names or tally.format != "labels":
+        return source
+    # The label goes with any values, which may be of the protein in that cluster.
+    taken = [*names.columns.values(), *facts.values()]
+    has_values = any(i not in taken and layout.is_numeric(i) for i in layout.filled[:CELLS_JUDGED])
+    return keep_values(source, layout, source.tables["sets"], set(taken) - {column}) if has_values else source
 
 
 def _numbered(layout: Layout, column: int, sets: pd.Series) -> pd.Series:

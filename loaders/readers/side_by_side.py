@@ -3,15 +3,15 @@
 import pandas as pd
 
 from kb.core import first_few
-from kb.loaders.parsing import NO_IDENTIFIER, Format, Layout, Sample, Tally, layout_of, memberships, usable_members
+from kb.loaders.parsing import NO_IDENTIFIER, Format, Sample, Tally, layout_of, memberships, usable_members
 from kb.loaders.parsing.groups import leading_member
-from kb.loaders.parsing.protein_columns import side_by_side
+from kb.loaders.parsing.protein_columns import list_names, side_by_side
 from kb.loaders.source import Source
 
 
 def read(sample: Sample, tally: Tally) -> Source:
     layout = layout_of(sample)
-    names = _list_names(layout)
+    names = list_names(layout)
     tally.say(f"{len(names)} lists side by side, each a set: {first_few(names.values(), 12)}")
     for batch in tally.batches(layout.header, {str(i): i for i in names}):
         kept = []
@@ -23,12 +23,6 @@ def read(sample: Sample, tally: Tally) -> Source:
         tally.skip(batch, ~batch.index.to_series().isin(rows.index), NO_IDENTIFIER)
         tally.add("sets", rows)
     return tally.source("sets")
-
-
-def _list_names(layout: Layout) -> dict[int, str]:
-    headings = {i: layout.header.name(i) for i in layout.filled or [0]}
-    once = [name for name in headings.values() if name and list(headings.values()).count(name) == 1]
-    return {i: name if name in once else f"{name} column {i + 1}".strip() for i, name in headings.items()}
 
 
 FORMATS = (Format("lists", "lists side by side", lambda sample: side_by_side(layout_of(sample)), read),)

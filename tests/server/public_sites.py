@@ -15,6 +15,7 @@ ONTOLOGY = "/current.geneontology.org/ontology/go-basic.obo"
 GAF = "/current.geneontology.org/annotations/gaf/YEAST-uniprot.gaf.gz"
 COMPLEXES = f"{EBI}/intact/complex/current/complextab/559292.tsv"
 SIFTS = f"{EBI}/msd/sifts/flatfiles/tsv/pdb_chain_uniprot.tsv.gz"
+REACTOME = "/reactome.org/download/current/UniProt2Reactome_All_Levels.txt"
 
 GENES = [  # accession, symbol, ORF name, Entrez
     ("P05453", "SUP35", "YDR172W", 851752),
@@ -102,6 +103,11 @@ def gaf(taxon=559292):
     return packed("!gaf-version: 2.2\n" + "".join(row.format(*gene[:2], taxon) for gene in GENES[:2]))
 
 
+def pathways(*members):
+    row = "{0}\tR-{1}-72764\thttps://reactome.org/PathwayBrowser/#/R-{1}-72764\tTranslation termination\tIEA\t{2}\n"
+    return "".join(row.format(*member) for member in members).encode()
+
+
 def publish_yeast(site):
     links = "4932.YDR172W 4932.YBR143C 900 0 0 950\n4932.YDR172W 4932.YFL039C 0 0 200 200\n"
     info = "".join(f"4932.{orf}\t{symbol}\t500\tProtein {symbol}\n" for _, symbol, orf, _ in GENES)
@@ -120,6 +126,7 @@ def publish_yeast(site):
         COMPLEXES: b"#Complex ac\tRecommended name\tAliases for complex\tTaxonomy identifier\t"
         b"Identifiers (and stoichiometry) of molecules in complex\n"
         b"CPX-1\tRelease factor complex\t-\t559292\tP05453(1)|P12385(1)\n",
+        REACTOME: pathways(("P04637", "HSA", "Homo sapiens"), *((gene[0], "SCE", "Saccharomyces cerevisiae") for gene in GENES[:2])),
         SIFTS: packed(
             "# 2026/01/03 - 10:00 | PDB: 01.26 | UniProt: 2026.01\n"
             "PDB\tCHAIN\tSP_PRIMARY\tRES_BEG\tRES_END\tPDB_BEG\tPDB_END\tSP_BEG\tSP_END\n"

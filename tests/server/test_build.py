@@ -16,7 +16,7 @@ from tests.server import public_sites as sites
 from tests.server.web import Answer
 
 LINKS = sites.string_path("physical.links.detailed")
-ALL_BUT_BIOGRID = ["uniprot,string,go,complexportal,sifts"]
+ALL_BUT_BIOGRID = ["uniprot,string,go,complexportal,reactome,sifts"]
 
 
 @pytest.fixture
@@ -135,7 +135,7 @@ def test_the_full_string_network_displaces_the_starters_excerpt(kb, site, write)
     for table in ("physical.links.detailed", "info", "aliases"):
         text = sites.gzip.decompress(site.files[sites.string_path(table)]).replace(b"4932.", b"9606.")
         site.files[sites.string_path(table, taxon=9606)] = sites.packed(text)
-    report = kb.build.organism("human", skip=["uniprot,biogrid,go,complexportal,sifts"])
+    report = kb.build.organism("human", skip=["uniprot,biogrid,go,complexportal,reactome,sifts"])
     assert report.dropped == ["starter_string"]
     assert "starter_string" not in [dataset.name for dataset in kb.datasets()]
 

@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from kb import KnowledgeBase, Run, Selection
-from kb.dashboard.parts import choices, jobs, text
+from kb.dashboard.parts import choices, jobs, text, uploads
 from kb.dashboard.site import Site
 
 Work = Callable[[KnowledgeBase], Run]
@@ -43,7 +43,8 @@ def _classes(site: Site) -> Work:
     with st.container(horizontal=True):
         threshold = st.number_input("Least similarity", 0.0, value=None, placeholder="the usual", width=180)
         k = st.number_input("Or this many classes", 2, value=None, width=180)
-    return lambda kb: kb.structures.predict(selection=Selection(taxon=taxon), threshold=threshold, k=k)
+        within = uploads.items(st.text_input("Only within", placeholder=uploads.WITHIN_EXAMPLE, width=220))
+    return lambda kb: kb.structures.predict(selection=Selection(taxon=taxon, within=within), threshold=threshold, k=k)
 
 
 TASKS: dict[str, tuple[str, Callable[[Site], Work]]] = {

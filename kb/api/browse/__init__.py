@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import pandas as pd
 
-from kb.api.browse import network, terms
+from kb.api.browse import gene_sets, network, terms
 from kb.api.browse.example import example_hits
+from kb.api.browse.gene_sets import GeneSetReport
 from kb.api.browse.network import Subgraph
 from kb.api.browse.search import Matches, matches
 from kb.api.browse.terms import TermReport
@@ -23,7 +24,7 @@ class Browse:
         self._partners = lru_cache(16)(lambda revision, protein_id: network.partners(store, protein_id))
 
     def search(self, text: str, limit: int = 50) -> Matches:
-        """Proteins by any identifier or by description, and GO terms and complexes by id or by words of their names."""
+        """Proteins by any identifier or by description, and terms, sets and complexes by id or by words of a name."""
         return self.store.consistent(lambda: matches(self.store, text.strip(), limit))
 
     def counts(self) -> dict[str, int]:
@@ -58,6 +59,14 @@ class Browse:
     def term(self, text: str) -> TermReport:
         """A GO term, by id or name, with its relatives, and the proteins, complexes and predictions that have it."""
         return self.store.consistent(lambda: terms.report(self.store, text.strip()))
+
+    def gene_set(self, text: str) -> GeneSetReport:
+        """A pathway or other loaded set, by id or name, with its members and the sets that are most like it."""
+        return self.store.consistent(lambda: gene_sets.report(self.store, text.strip()))
+
+    def gene_sets(self) -> pd.DataFrame:
+        """All that are loaded: id, accession, name, kind, collection and size."""
+        return gene_sets.listed(self.store).copy()
 
     def curated(self, dataset: str) -> pd.DataFrame:
         """A dataset's complexes: id, name, size, members and member_ids."""

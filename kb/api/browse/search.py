@@ -1,9 +1,10 @@
-"""One search over proteins, GO terms and complexes."""
+"""One search over proteins, GO terms, complexes and gene sets."""
 
 from dataclasses import dataclass
 
 import pandas as pd
 
+from kb.api.browse.gene_sets import listed
 from kb.store.search import MAX_KEY_LENGTH, candidates, similar
 from kb.store.snapshot import Snapshot
 from kb.store.store import Store
@@ -21,7 +22,8 @@ class Matches:
     proteins: pd.DataFrame  # id, name, accession, description, taxon
     terms: pd.DataFrame  # id, name, aspect
     complexes: pd.DataFrame  # id, name, accession, size, status, source
-    only: tuple[str, str] | None  # "protein", "term" or "complex" and an id, if the text identifies just that
+    gene_sets: pd.DataFrame  # id, accession, name, kind, collection, size
+    only: tuple[str, str] | None  # "protein", "term", "complex" or "sets" and an id, if the text identifies just that
     by_alias: bool = False  # the text is only an alias of that protein
 
 
@@ -32,6 +34,10 @@ def matches(store: Store, text: str, limit: int) -> Matches:
     named_complexes = complexes[(complexes["id"] == text) | (complexes["accession"] == text)]
     identified = [("protein", protein.id) for protein in exact]
     identified += [("term", term) for term in terms["id"]] + [("complex", found) for found in named_complexes["id"]]
+    sets = listed(store)
+    named_sets = sets[(sets["id"] == text) | (sets["accession"] == text)]
+    identified = identified or [("sets", found) for found in named_sets["id"]]  # a set may be named after a gene
+    sets = pd.concat([named_sets, _with_words(sets, "name", text)])
 
     if ontology := Snapshot.of(store).ontology:
         terms = pd.concat([terms, _with_words(ontology.terms[list(terms)], "name", text)])
@@ -41,11 +47,11 @@ def matches(store: Store, text: str, limit: int) -> Matches:
     # A possible typo is offered after the proteins that really have the words.
     sure = near["name"].astype("str").str.upper().str.startswith(text.upper()) | (near.index < len(exact))
     proteins = pd.concat([near[sure], described.head(limit), near[~sure]])
-    proteins, terms, complexes = (
-        table.drop_duplicates("id", ignore_index=True).head(limit) for table in (proteins, terms, complexes)
+    proteins, terms, complexes, sets = (
+        table.drop_duplicates("id", ignore_index=True).head(limit) for table in (proteins, terms, complexes, sets)
     )
     only = identified[0] if len(identified) == 1 else None
-    return Matches(proteins, terms, complexes, only, by_alias=bool(only and exact and exact[0].alias))
+    return Matches(proteins, terms, complexes, sets, only, by_alias=bool(only and exact and exact[0].alias))
 
 
 def _terms(store: Store, text: str) -> pd.DataFrame:

@@ -10,7 +10,7 @@ import pandas as pd
 from kb.api.area import PredictingArea, noted
 from kb.api.complexes import stored
 from kb.api.complexes.reference import curated, spelled_ids
-from kb.api.enrichment import Sets, enrich
+from kb.api.enrichment import Sets, Sizes, Wanted, enrich
 from kb.api.given_sets import identified
 from kb.api.hit_list import Asked
 from kb.complexes.description import describe
@@ -146,13 +146,20 @@ class Complexes(PredictingArea):
         sets: Sets,
         selection: Selection | None = None,
         background: Asked = None,
-        max_fdr: float = 0.05,
+        max_fdr: float | None = None,
         every: bool = False,
         options: ReadOptions = DEFAULTS,
+        ranked: bool | None = None,
+        min_size: int | None = None,
+        max_size: int | None = None,
+        seed: int = 0,
+        **reading: Any,
     ) -> EnrichmentReport:
-        """The GO terms of each set in a file, a run, a list, a mapping of names to lists, or ProteinSets.
+        """The GO terms and loaded sets of each set in a file, run, list, mapping of names to lists, or ProteinSets.
 
-        `background` is as for `kb.analyze`; a run's is its own network. With `every`, terms are not reduced to one for
-        each group of driving proteins.
+        Or those along a ranking: a table, or a mapping of identifiers to values. `ranked`, the sizes, `background` and
+        `reading` are as for `kb.analyze`; a run's background is its own network. With `every`, terms are not reduced to
+        one for each group of driving proteins. `max_fdr` is 0.05, but a ranking by default gives all that was tested.
         """
-        return enrich(self.store, sets, selection or Selection(), background, max_fdr, every, options)
+        wanted = Wanted(max_fdr, every, ranked, Sizes.of(min_size, max_size), checked_seed(seed))
+        return enrich(self.store, sets, selection or Selection(), background, wanted, replace(options, **reading))

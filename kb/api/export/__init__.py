@@ -20,6 +20,7 @@ from kb.store import pull
 from kb.store.snapshot import Snapshot
 from kb.store.spellings import spellings
 from kb.store.store import Store
+from kb.store.values import own_columns, values_of
 from kb.version import __version__
 
 RESULTS = ("complexes", "functions", "interactions", "predicted-interactions", "centrality")
@@ -56,7 +57,7 @@ class Export:
         central, scored = snapshot.current("centrality"), snapshot.current("interactions")
 
         def graph() -> Graph:
-            nodes, links = _nodes(described, names), edges
+            nodes, links = self._nodes(described, names), edges
             if central:
                 measures = Centrality(self.store).table(central).set_index("protein").drop(columns="name")
                 nodes = nodes.join(measures.astype({"degree": "Int64", "core": "Int64"}), on="id")
@@ -81,7 +82,7 @@ class Export:
         described = described[described.index.isin(edges["a"]) | described.index.isin(edges["b"])]
         described = self._with_spellings(described, described["today"], chosen.datasets)
         labels, title = _labels(described, names), f"network of {chosen.id}"
-        return _of_network(title, edges, labels, _about(chosen), [], lambda: (_nodes(described, names), edges))
+        return _of_network(title, edges, labels, _about(chosen), [], lambda: (self._nodes(described, names), edges))
 
     def result(
         self,
@@ -125,7 +126,7 @@ class Export:
             own = by_protein["complexes"].map(set).to_dict()
             edges = _edges(Snapshot.of(self.store).network_of(chosen))
             inside = [bool(own.get(a, set()) & own.get(b, set())) for a, b in edges[["a", "b"]].to_numpy()]
-            return _nodes(described, names).join(by_protein, on="id"), edges.loc[inside]
+            return self._nodes(described, names).join(by_protein, on="id"), edges.loc[inside]
 
         def sets() -> Iterable[tuple[str, str, list[str]]]:
             return zip(table["id"], table["name"].fillna(""), members, strict=True)
@@ -140,7 +141,7 @@ class Export:
         table = table.assign(protein=table["id"].map(_labels(described, names)))
 
         def graph() -> Graph:
-            proteins = _nodes(described, names).astype({"taxon": "Int64"}).assign(kind="protein")
+            proteins = self._nodes(described, names).astype({"taxon": "Int64"}).assign(kind="protein")
             terms = table[["term", "name", "aspect"]].drop_duplicates().rename(columns={"term": "id"})
             edges = table[["id", "term", "score", "reasons"]].rename(columns={"id": "a", "term": "b"})
             return pd.concat([proteins, terms.assign(kind="term")], ignore_index=True), edges
@@ -168,7 +169,9 @@ class Export:
         table.insert(0, "protein", table["id"].map(_labels(described, names)))
 
         def graph() -> Graph:
-            return _nodes(described, names).join(measures, on="id"), _edges(Snapshot.of(self.store).network_of(chosen))
+            return self._nodes(described, names).join(measures, on="id"), _edges(
+                Snapshot.of(self.store).network_of(chosen)
+            )
 
         return Exportable(chosen.id, table, _about(chosen), chosen.caveats, graph)
 
@@ -176,7 +179,13 @@ class Export:
         edges = pairs.drop(columns=["name_a", "name_b"])
         described = self._described(pd.concat([edges["a"], edges["b"]]), run.datasets)
         table = _labelled(edges, _labels(described, names))
-        return Exportable(run.id, table, _about(run), run.caveats, lambda: (_nodes(described, names), edges))
+        return Exportable(run.id, table, _about(run), run.caveats, lambda: (self._nodes(described, names), edges))
+
+    def _nodes(self, proteins: pd.DataFrame, names: str) -> pd.DataFrame:
+        """With the user's own columns."""
+        nodes = proteins[proteins.columns.intersection(_NODE_COLUMNS)].rename_axis("id").reset_index()
+        nodes = nodes.assign(name=nodes["id"].map(_labels(proteins, names)))
+        return nodes.join(values_of(self.store, nodes["id"], own_columns(self.store.catalog())), on="id")
 
     def _described(self, ids: pd.Series, datasets: Iterable[str]) -> pd.DataFrame:
         proteins = pull.proteins(self.store, ids.unique()).sort_index()
@@ -220,11 +229,6 @@ def _labels(proteins: pd.DataFrame, names: str) -> dict[str, str]:
 def _labelled(edges: pd.DataFrame, labels: dict[str, str]) -> pd.DataFrame:
     ends = pd.DataFrame({f"protein_{end}": mapped(edges[end], pd.Series(labels, dtype="str")) for end in "ab"})
     return ends.join(edges.drop(columns=["a", "b"])).assign(id_a=edges["a"], id_b=edges["b"])
-
-
-def _nodes(proteins: pd.DataFrame, names: str) -> pd.DataFrame:
-    nodes = proteins[proteins.columns.intersection(_NODE_COLUMNS)].rename_axis("id").reset_index()
-    return nodes.assign(name=nodes["id"].map(_labels(proteins, names)))
 
 
 def _about(run: Run) -> dict[str, object]:

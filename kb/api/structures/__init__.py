@@ -1,5 +1,6 @@
 """Structures: their similarity, the classes that it gives, and how well those foretell function."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -46,7 +47,8 @@ class Structures(PredictingArea):
             return self.compare().run
         if not self.measures() or self._scores_are_stale():
             self.compare()
-        return self.classify((selection or Selection()).taxon or None, seed=seed, **parameters)
+        selection = selection or Selection()
+        return self.classify(selection.taxon or None, seed=seed, within=selection.within, **parameters)
 
     def _scores_are_stale(self) -> bool:
         return any(run.stale for run in self.store.catalog().computed_scores)
@@ -141,12 +143,18 @@ class Structures(PredictingArea):
         threshold: float | None = None,
         k: int | None = None,
         seed: int = 0,
+        within: Sequence[str] | str = (),
     ) -> Run:
         """Store classes with their representative terms: above a threshold, or k of them by spectral clustering."""
         if threshold is not None and k is not None:
             raise KbError("give a threshold or a number of classes, not both")
         snapshot, chosen, pairs, notes = self._settle(taxon, measure)
         limit = chosen.checked(chosen.threshold if threshold is None else threshold)
+        snapshot = Snapshot(self.store, replace(snapshot.selection, within=within))  # type: ignore[arg-type]
+        if snapshot.within is not None:
+            pairs = pairs[pairs["a"].isin(snapshot.within) & pairs["b"].isin(snapshot.within)]
+            if pairs.empty:
+                raise KbError(f"no two proteins within {' and '.join(snapshot.selection.within)} have a {chosen.name}")
 
         def compute() -> Result:
             proteins = pd.Index(sorted({*pairs["a"], *pairs["b"]}), dtype="str")
