@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
 
 from kb import Analysis, Expansion
 from kb.api.analysis import BAIT_KNOWN, BAIT_NEW
@@ -32,11 +33,11 @@ def taxon_of(analysis: Analysis) -> int:
     return int(rows.loc[rows["status"] == "matched", "taxon"].fillna(0).iat[0])
 
 
-def draw(site: Site, analysis: Analysis) -> None:
+def draw(site: Site, analysis: Analysis, controls: DeltaGenerator) -> None:
     """One of its figures, and the downloads."""
     kind, formats = analysis.figures[0], analysis.formats()
     if len(analysis.figures) > 1:
-        kind = st.segmented_control(
+        kind = controls.segmented_control(
             "Figure",
             analysis.figures,
             default=kind,
@@ -46,15 +47,15 @@ def draw(site: Site, analysis: Analysis) -> None:
         )
     pictures = analysis.pictures(kind)
     if kind == "network":
-        _network(site, analysis)
+        _network(site, analysis, controls)
     elif kind == "running-sums" and len(analysis.moving_sets):
         names = st.multiselect(
             "Sets", analysis.moving_sets["name"].unique(), placeholder="The strongest", max_selections=12
         )
         pictures = {name: partial(analysis.running_sums, *names, file_format=name) for name in pictures}
-        _picture(site.recall(Analysis.running_sums, analysis, *names), FIGURES[kind])
+        _picture(analysis.running_sums(*names) if names else analysis.figure(kind=kind), FIGURES[kind])
     else:
-        _picture(site.recall(Analysis.figure, analysis, "svg", kind), FIGURES[kind])
+        _picture(analysis.figure(kind=kind), FIGURES[kind])
 
     table.downloads("hit list", {"html": formats["html"], **pictures, "xlsx": formats["xlsx"]}, True)
     if analysis.notes:
@@ -67,7 +68,7 @@ def _picture(svg: bytes, label: str) -> None:
     st.html(image.format(label, b64encode(svg).decode()))
 
 
-def _network(site: Site, analysis: Analysis) -> None:
+def _network(site: Site, analysis: Analysis, controls: DeltaGenerator) -> None:
     """That of the figure, in its layout and colours."""
     nodes = analysis.nodes.dropna(subset="x")
     edges = analysis.edges[analysis.edges["a"].isin(nodes["id"]) & analysis.edges["b"].isin(nodes["id"])]
@@ -79,7 +80,8 @@ def _network(site: Site, analysis: Analysis) -> None:
 
     legend = [key for status, key in _BAIT_KEYS.items() if (edges["status"] == status).any()]
     nodes, scale = colouring.by_value(nodes, nodes["value"], analysis.value_label)
-    nodes, legend = colouring.by_choice(site, nodes, scale + legend)
+    with controls:
+        nodes, legend = colouring.by_choice(site, nodes, scale + legend)
     network.show(nodes, edges, "hit list", "given", legend, height=490)
 
 

@@ -82,8 +82,9 @@ def show(site: Site) -> None:
     with entry:
         _fix_identifiers(site, request, analysis)
     with drawing:
-        shown = _chosen_group(request, analysis)
-        findings.draw(site, shown)
+        with (controls := st.container(horizontal=True, vertical_alignment="bottom")):
+            shown = _chosen_group(request, analysis)
+        findings.draw(site, shown, controls)
     findings.tabulate(site, shown)
 
 
@@ -134,7 +135,12 @@ def _request(site: Site) -> HitRequest:
                 physical = st.checkbox("Physical interactions only", key="hit_physical", persist_state="session")
                 variants = st.checkbox("All variants of complexes", key="hit_variants", persist_state="session")
     if submitted:
-        changes = {"options": ReadOptions(by=by or None, **options), "min_weight": least, "physical": physical, "bait": bait}
+        changes = {
+            "options": ReadOptions(by=by or None, **options),
+            "min_weight": least,
+            "physical": physical,
+            "bait": bait,
+        }
         changes |= {"background": background.strip(), "variants": variants, "ranked": MODES[mode], "sizes": sizes}
         changes["within"] = tuple(uploads.items(within))
         state["hit_request"] = replace(state["hit_request"], done=None, **changes)

@@ -187,9 +187,9 @@ def _values(site: Site, report: ProteinReport) -> None:
         rows = pd.DataFrame([row["values"] for row in report.values if row["dataset"] == dataset], dtype=object)
         if len(rows) == 1:
             rows = rows.T.set_axis(["Value"], axis="columns").reset_index(names="Column")
-        table.show(
-            rows.infer_objects(), f"{report.name} values {place}", {name: Column(name) for name in rows}, rows=15
-        )
+        with st.container(width=max(420, 160 * rows.shape[1])):
+            columns = {name: Column(name) for name in rows}
+            table.show(rows.infer_objects(), f"{report.name} values {place}", columns, rows=15)
 
 
 def _structure(site: Site, report: ProteinReport) -> None:

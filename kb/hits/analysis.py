@@ -1,7 +1,7 @@
 """What was found about an experiment, and the files made from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -58,6 +58,7 @@ class Analysis:
     comparison: GroupComparison | None
     of: Callable[[str], "Analysis"]  # the analysis of one of the compared groups
     _expand: Callable[[], Expansion | None]
+    _drawn: dict[tuple[str, str], bytes] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.title}: {self.summary}>"
@@ -137,9 +138,14 @@ class Analysis:
         return [MOVING, RUNNING_SUMS, NETWORK] if self.ranked else [NETWORK]
 
     def figure(self, file_format: str = "svg", kind: str | None = None) -> bytes:
+        if (key := (self._figure_kind(kind), file_format)) not in self._drawn:
+            self._drawn[key] = self._draw(*key)
+        return self._drawn[key]
+
+    def _draw(self, kind: str, file_format: str) -> bytes:
         from kb.hits import figure, plots
 
-        if (kind := self._figure_kind(kind)) == NETWORK:
+        if kind == NETWORK:
             nodes = self.nodes.assign(value=self.nodes[self.colour or "value"].astype(float))
             return figure.figure_bytes(nodes, self.edges, self.colour or self.value_label, file_format)
         if self.comparison:

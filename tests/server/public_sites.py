@@ -126,7 +126,9 @@ def publish_yeast(site):
         COMPLEXES: b"#Complex ac\tRecommended name\tAliases for complex\tTaxonomy identifier\t"
         b"Identifiers (and stoichiometry) of molecules in complex\n"
         b"CPX-1\tRelease factor complex\t-\t559292\tP05453(1)|P12385(1)\n",
-        REACTOME: pathways(("P04637", "HSA", "Homo sapiens"), *((gene[0], "SCE", "Saccharomyces cerevisiae") for gene in GENES[:2])),
+        REACTOME: pathways(
+            ("P04637", "HSA", "Homo sapiens"), *((gene[0], "SCE", "Saccharomyces cerevisiae") for gene in GENES[:2])
+        ),
         SIFTS: packed(
             "# 2026/01/03 - 10:00 | PDB: 01.26 | UniProt: 2026.01\n"
             "PDB\tCHAIN\tSP_PRIMARY\tRES_BEG\tRES_END\tPDB_BEG\tPDB_END\tSP_BEG\tSP_END\n"

@@ -11,7 +11,7 @@ from kb.parallel import parallel_map
 
 DRAWS, DRAWS_A_TASK = 20_000, 1_000
 ANCHOR = 50  # with fewer random scores beyond a set's, its p-value is carried on from that many
-EVERY_SIZE_TO, SIZE_STEP = 16, 1.15
+EVERY_SIZE_TO, SIZE_STEP = 16, 1.3
 FEWEST = 10  # random scores of a sign that give a mean
 SAME_SCORE = 1e-12
 

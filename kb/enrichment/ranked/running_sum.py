@@ -61,28 +61,36 @@ def extremes(steps: Steps, starts: NDArray[np.int64], places: NDArray[np.int32])
 
 @njit(cache=True, nogil=True)
 def random_scores(steps: Steps, sizes: NDArray[np.int64], chances: NDArray[np.float64]) -> NDArray[np.float64]:
-    """By ascending size, a random set's score for each row of uniform numbers. Each set is part of the next."""
-    scores = np.zeros((len(sizes), len(chances)))
-    pool, turn_of = np.arange(len(steps.weights)), np.full(len(steps.weights), sizes[-1], np.int32)
-    places = np.zeros(sizes[-1] + 1, np.int32)
-    for draw in range(len(chances)):
-        for turn in range(sizes[-1]):
-            other = turn + int(chances[draw, turn] * (len(pool) - turn))
-            pool[turn], pool[other] = pool[other], pool[turn]
-            turn_of[pool[turn]] = turn
-        held = 0
-        for place in range(len(pool)):  # quicker than sorting
-            places[held] = place
-            held += turn_of[place] < sizes[-1]
-        for row in range(len(sizes) - 1, -1, -1):
-            kept = 0
-            for place in places[:held]:
-                places[kept] = place
-                kept += turn_of[place] < sizes[row]
-            held = kept
-            scores[row, draw] = extreme(steps, places[:held])[0]
-        for place in pool[: sizes[-1]]:
-            turn_of[place] = sizes[-1]
+    """By ascending size, a random set's score for each row of uniform numbers. Each set is part of the next.
+
+    As many sets as fit are dealt from one shuffle, so that one pass along the ranking sorts them all.
+    """
+    total, largest = len(steps.weights), sizes[-1]
+    scores, pool, at_once = np.zeros((len(sizes), len(chances))), np.arange(total), min(total // largest, len(chances))
+    hand_of, turn_of = np.full(total, at_once, np.int32), np.zeros(total, np.int32)
+    hands = np.zeros((at_once, largest), np.int32)
+    for first in range(0, len(chances), at_once):
+        dealt, held = min(at_once, len(chances) - first), np.zeros(at_once, np.int64)
+        for hand in range(dealt):
+            for turn in range(largest):
+                top = hand * largest + turn
+                other = top + int(chances[first + hand, turn] * (total - top))
+                pool[top], pool[other] = pool[other], pool[top]
+                hand_of[pool[top]], turn_of[pool[top]] = hand, turn
+        for place in range(total):
+            hand = hand_of[place]
+            if hand < at_once:
+                hands[hand, held[hand]], hand_of[place] = place, at_once
+                held[hand] += 1
+        for hand in range(dealt):
+            places = hands[hand]
+            for row in range(len(sizes) - 1, -1, -1):
+                kept = 0
+                for member in places:
+                    places[kept] = member
+                    kept += turn_of[member] < sizes[row]
+                places = places[:kept]
+                scores[row, first + hand] = extreme(steps, places)[0]
     return scores
 
 
