@@ -75,6 +75,7 @@ def features(world: World, kb: KnowledgeBase) -> dict[str, Feature]:
             ["analyze", world.hits, "-o", out.with_suffix(".html")],
             lambda: kb.analyze(world.hits).save(out.with_suffix(".html")),
         ),
+        "expand": Feature(["expand", world.hits], lambda: kb.expand(world.hits)),
         "export network, TSV": exporting("network", ".tsv"),
         "export network, GraphML": exporting("network", ".graphml"),
         "export network, JSON": exporting("network", ".json"),

@@ -261,3 +261,24 @@ def test_a_hostile_name_shows_as_text(page):
     page.locator(".kb-pager").get_by_label("Filter").fill("img")
     expect(table(page, "PALB2 partners").get_by_role("link", name=HOSTILE)).to_be_visible()
     assert page.locator("img[src=x]").count() == 0
+
+
+def test_a_pathway_is_searched_for_and_its_genes_are_compared_and_expanded(page):
+    page.get_by_label("Search", exact=True).fill("cohesin loading")
+    page.locator(".kb-suggestions").get_by_text("Cohesin Loading onto Chromatin").click()
+    arrive(page, "Cohesin Loading onto Chromatin")
+    assert "NIPBL" in network(page, "SMC3")
+
+    menu(page, "Hit list")
+    page.get_by_label("Identifiers, or a table").fill("wt\tko\nSMC1A\tMCM2\nSMC3\tMCM3\nRAD21\tMCM5\nSTAG2\tMCM7")
+    page.get_by_role("button", name="Analyse").click()
+    expect(page.get_by_role("img", name="Comparison")).to_have_js_property("complete", True)
+    assert page.get_by_role("img", name="Comparison").evaluate("image => image.naturalWidth") > 300
+    expect(table(page, "hit groups")).to_contain_text("cohesin")
+
+    menu(page, "Candidates")
+    page.get_by_label("Genes").fill("BBS1, BBS2, BBS4")
+    page.get_by_role("button", name="Expand").click()
+    expect(table(page, "candidates").get_by_role("link", name="BBS9").first).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("are more connected than chance")).to_be_visible()

@@ -20,6 +20,8 @@ COPIES = {
     "links.txt.gz": "formats/string_physical.links.txt",
     "yeast_mips_funcat.tsv": "go/yeast_mips_funcat.tsv",
     "yeast_essential.txt": "go/yeast_essential.txt",
+    "hallmark.gmt": "formats/hallmark.gmt",
+    "saint.txt": "formats/saintexpress_tip49.txt",
 }
 
 
@@ -82,8 +84,20 @@ def _lists(network, folder):
     results["padj"] = np.where(results["log2FC"] > 1, 0.001, 0.6)
     _table(results, folder / "results.tsv")
     results.to_excel(folder / "screen.xlsx", sheet_name="hits", index=False)
+    _experiments(network, hits, folder)
     groups = pd.read_csv(real("formats/maxquant_proteinGroups.txt.gz"), sep="\t", dtype="str")
     _table(groups.assign(**{"Ratio H/L": 3}), folder / "proteinGroups.txt")
+
+
+def _experiments(network, hits, folder):
+    random, genes = np.random.default_rng(0), network.index
+    stat = random.normal(size=len(genes)) + 4 * genes.isin(hits)
+    columns = {"gene": genes, "log2FoldChange": stat / 3, "stat": stat, "padj": np.where(abs(stat) > 2.5, 0.01, 0.6)}
+    unknown = pd.DataFrame({"gene": [f"LINC{number:05}" for number in range(2000)], "log2FoldChange": 0.1, "stat": 0.3})
+    pd.concat([pd.DataFrame(columns), unknown]).to_csv(folder / "deseq2.csv", index=False)
+    _table(pd.DataFrame({"gene": genes, "cluster": genes.isin(hits).astype(int)}), folder / "markers.tsv")
+    liver, brain = random.lognormal(3, 1, (2, len(genes))).round(1)
+    _table(pd.DataFrame({"gene": genes, "liver": liver, "brain": brain}), folder / "tpm.tsv")
 
 
 def _trajectories(folder):

@@ -23,6 +23,9 @@ def both_sides(*names):
 
 EXAMPLES = {
     "edges": tsv("protein_a¦protein_b¦score", "TP53¦MDM2¦0.9", "BRCA1¦BARD1¦0.25", "TP53¦EP300¦0.5"),
+    "reactome": tsv(
+        "P04637¦R-HSA-69620¦https://reactome.org/PathwayBrowser/#/R-HSA-69620¦Cell Cycle Checkpoints¦TAS¦Homo sapiens"
+    ),
     "networkx": "A B {'weight': 0.5, 'kind': 'pp'}\nB C {'weight': np.float64(0.25)}\n",
     "graphml": '<graphml>\n<key id="w" for="edge" attr.name="weight"/>\n<graph>\n<node id="TP53"/>\n<node id="MDM2"/>\n<edge source="TP53" target="MDM2"><data key="w">0.5</data></edge>\n</graph>\n</graphml>\n',
     "cyjs": '{"elements": {"nodes": [{"data": {"id": "1", "name": "TP53"}}, {"data": {"id": "2", "name": "MDM2"}}],\n"edges": [{"data": {"source": "1", "target": "2", "score": 0.5}}]}}',

@@ -58,11 +58,8 @@ def check_contract(source):
     assert source.rows == first["line"].nunique() + len(source.skipped) + sum(source.filtered.values())
     for name, table in source.tables.items():
         assert set(TABLES[name]) <= set(table.columns)
-        assert (
-            not table.drop(columns=["score", "value"] if name != "identifiers" else [], errors="ignore")
-            .isna()
-            .any(axis=None)
-        )
+        complete = table[list(TABLES[name])] if name == "values" else table.drop(columns="score", errors="ignore")
+        assert not complete.isna().any(axis=None)
         for column in {"a", "b", "subject", "protein", "term", "set"} & set(table.columns):
             assert table[column].dtype == "str"
             assert (table[column] != "").all()

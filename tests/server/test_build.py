@@ -38,6 +38,8 @@ def test_build_joins_the_sources_and_update_says_what_changed(kb, ppikb, yeast):
     assert sorted(column(kb, partners)) == ["yeast_biogrid PAB1", "yeast_biogrid SUP45", "yeast_string SUP45"]
     assert column(kb, "MATCH (p)-[:ANNOTATED_WITH]->() MATCH (p)-[:MEMBER_OF]->(:Complex) RETURN count(p)") == [2]
     assert column(kb, "MATCH (s:Structure) OPTIONAL MATCH (p)-[:HAS_STRUCTURE]->(s) RETURN p.name") == ["ACT1"]
+    pathways = "MATCH (p)-[:MEMBER_OF]->(s:GeneSet) RETURN s.accession + ' ' + p.name ORDER BY p.name"
+    assert column(kb, pathways) == ["R-SCE-72764 SUP35", "R-SCE-72764 SUP45"]
     releases = {"yeast_uniprot": "2026_01", "yeast_string": "v12.0", "yeast_biogrid": "5.0.250"}
     assert {name: datasets[name]["release"] for name in releases} == releases
     assert datasets["yeast_string"]["sha256"] == sha256(yeast.files[LINKS]).hexdigest()

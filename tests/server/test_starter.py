@@ -5,6 +5,7 @@ import pytest
 
 from kb import starter
 from kb.loaders.read import read_file
+from tests import samples
 from tests.manual.examples import run_examples
 
 
@@ -64,3 +65,38 @@ def test_the_demo_leaves_a_users_data_and_opens_the_dashboard_only_in_a_terminal
     ppikb("demo")
     assert opened == ["dashboard"]
     assert len(kb.runs()) == 1
+
+
+def test_the_starter_set_is_current_and_small():
+    assert sum(file.stat().st_size for file in starter.FOLDER.rglob("*") if file.is_file()) < 15e6
+    ontology, pathways = (read_file(starter.FOLDER / name) for name in ("go.obo.gz", "reactome.gmt.gz"))
+    assert ontology.release == "2026-01-23"
+    assert sum("goslim_generic" in subsets for subsets in ontology.tables["terms"]["subsets"]) > 100
+    members = pathways.tables["sets"].groupby("set")["protein"].agg(set)
+    assert members["R-HSA-164843"] == {"BANF1", "HMGA1", "LIG4", "PSIP1", "XRCC4", "XRCC5", "XRCC6"}  # not HIV's genes
+
+
+def test_the_demo_replaces_an_older_starter_set_and_newer_annotations_say_how(kb, ppikb, write, monkeypatch):
+    network = starter.StarterFile("starter_net", write("net.tsv", samples.BY_SYMBOL), "1")
+    older = starter.StarterFile("starter_go", write("old.gaf", samples.GAF), "2022-09-12")
+    monkeypatch.setattr(starter, "FILES", [network, older])
+    assert kb.demo().notes == []
+    newer = starter.StarterFile(
+        "starter_go", write("new.gaf", samples.gaf(("P04637", "TP53", "GO:0006302"))), "2026-03-18"
+    )
+    pathways = starter.StarterFile("starter_sets", write("sets.gmt", "a\tb\tTP53\tMDM2\n"), "1")
+    monkeypatch.setattr(starter, "FILES", [network, newer, pathways])
+    assert (
+        "older starter set was replaced: starter_go (2022-09-12 to 2026-03-18); starter_sets is new"
+        in ppikb("demo").err
+    )
+    assert [row["term"] for row in kb.lookup("TP53").annotations] == ["GO:0006302"]
+
+    def advice(name, date, taxon=9606):
+        content = samples.gaf(("P04637", "TP53", "GO:0006281"), taxon=taxon).replace(
+            "\n", f"\n!date-generated: {date}\n", 1
+        )
+        return " ".join(kb.load(write(name, content))[0].advice)
+
+    assert advice("mouse.gaf", "2027-01-01", 10090) == advice("ancient.gaf", "2010-01-01") == ""
+    assert "run `ppikb drop ancient starter_go`" in advice("latest.gaf", "2027-01-02")

@@ -9,6 +9,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+SAME_SCORE = 1e-12
+
 
 class Steps(NamedTuple):
     """For each place in a ranking, from the highest value down."""
@@ -48,7 +50,7 @@ def extreme(steps: Steps, places: NDArray[np.int32]) -> tuple[float, int]:
             low, lowest = trough, place
         if crest > high:
             high, highest = crest, place
-    return (high, highest) if high >= -low else (low, lowest)
+    return (high, highest) if high + low > -SAME_SCORE else (low, lowest)
 
 
 @njit(cache=True, nogil=True)
