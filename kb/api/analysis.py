@@ -14,7 +14,7 @@ from kb.enrichment.sizes import Sizes
 from kb.errors import KbError
 from kb.hits import BAIT_KNOWN, BAIT_NEW, findings, methods
 from kb.hits.analysis import Analysis
-from kb.hits.complexes import Candidates
+from kb.hits.complexes import KnownComplexes
 from kb.hits.experiment import Experiment, shown_proteins
 from kb.loaders.hits import Given, Hits
 from kb.loaders.options import ReadOptions
@@ -85,7 +85,7 @@ class _Analyst:
         self.notes += [caveat for run in (self.complex_run, self.function_run) if run for caveat in run.caveats]
         known, reference = self.store.keep(("hit complexes", self.taxon), self._known)
         collections = self._collections()
-        groups, results, background = self._test(Candidates(known, wishes.variants), collections)
+        groups, results, background = self._test(KnownComplexes(known, wishes.variants), collections)
 
         shown = {name: shown_proteins(groups[name], results[name], self.design.ranked) for name in groups}
         ids, pairs = sorted(set().union(*shown.values())), self._bait_prey_pairs()
@@ -122,7 +122,7 @@ class _Analyst:
         return [*go, *self.snapshot.collections(but=self.found.digest)]
 
     def _test(
-        self, complexes: Candidates, collections: list[Collection]
+        self, complexes: KnownComplexes, collections: list[Collection]
     ) -> tuple[findings.Groups, dict[str, findings.Findings], str]:
         """Each group's proteins and findings, and what they were tested against."""
         found, wishes = self.found, self.wishes

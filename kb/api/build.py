@@ -87,7 +87,7 @@ class Build:
         wanted, not_covered = [], []
         with closing(Downloads(progress=self.store.progress)) as downloads:
             for source in sources:
-                optional = source != "uniprot" and chosen.taxon not in IN_EVERY_SOURCE
+                optional = source == "reactome" or (source != "uniprot" and chosen.taxon not in IN_EVERY_SOURCE)
                 if not (files := _fetch(source, chosen, downloads, optional)):
                     not_covered.append(source)
                 for file in files:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kb.api.complexes_files import Files
-from kb.api.identify import remarks_on
 from kb.core import Selection
 from kb.enrichment.background import NAMED, Background, choose_background
 from kb.enrichment.collection import Collection
@@ -55,7 +54,7 @@ def enrich_files(
     if hits is None or design is None:
         return report(files.sets(sets), collections, chosen_background(None), files.symbols, files.notes, wanted)
     rows = hits.table.assign(id=files.proteins_of(hits.table["candidates"])).dropna(subset="id")
-    notes = [f"{Path(sets)}: {note}" for note in design.with_reading(remarks_on(hits))] + files.notes
+    notes = [f"{Path(sets)}: {note}" for note in design.with_reading(hits.remarks)] + files.notes
     if design.ranked:
         rows = rows[rows["id"].isin(chosen_background(None).proteins)] if background else rows
         rankings = {group or name: its_rows["score"] for group, its_rows in design.proteins(rows).items()}

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from kb.api.given_sets import identified
-from kb.api.identify import identify, remarks_on, remarks_on_matches, with_notes, with_values
+from kb.api.identify import identify, remarks_on_matches, with_notes, with_values
 from kb.core import Selection, first_few, sentence
 from kb.core.network import Network
 from kb.core.sets import ProteinSets
@@ -44,7 +44,7 @@ class HitList:
         taxon = int(taxa.mode().iat[0])
         table.loc[taxa.index[taxa != taxon], "status"] = "other organism"
         self.identifiers, self.matched = table, table.assign(score=rows["score"])[table["status"] == "matched"]
-        self.notes = [*self.design.with_reading(remarks_on(hits)), *remarks_on_matches(table)]
+        self.notes = [*self.design.with_reading(hits.remarks), *remarks_on_matches(table)]
 
         # An experiment that was also loaded must not confirm its own interactions, nor be its own background.
         self.snapshot = Snapshot(store, replace(selection, taxon=taxon))
@@ -109,7 +109,7 @@ def hits_from(store: Store, source: File | Hits | Given, options: ReadOptions) -
 def identify_file(store: Store, file: File, taxon: str | int | None, options: ReadOptions) -> pd.DataFrame:
     hits = read_hits(file, options, partial(search.known, store))
     table = identify(store, hits.table["identifier"], taxon, hits.table["candidates"])
-    return with_notes(with_values(store, table), remarks_on(hits))
+    return with_notes(with_values(store, table), hits.remarks)
 
 
 def background_of(

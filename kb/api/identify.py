@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -13,10 +12,6 @@ from kb.store import search, values
 from kb.store.search import Protein
 from kb.store.store import Store
 
-if TYPE_CHECKING:
-    from kb.loaders.hits import Hits
-
-MAX_LISTED = 5  # rows for each reason; the rest are counted
 MAX_NAMED = 12  # of the aliases, and of the ambiguous names
 COLUMNS = ["identifier", "status", "id", "name", "accession", "description", "taxon", "candidates", "alias"]
 
@@ -70,15 +65,6 @@ def _in_one_organism(store: Store, names: list[str], taxon: int | None) -> list[
     if not votes or (len(votes) == 2 and votes[0][1] < 2 * votes[1][1]):
         return found
     return [own or other for own, other in zip(search.candidates(store, names, votes[0][0]), found, strict=True)]
-
-
-def remarks_on(hits: "Hits") -> list[str]:
-    """How a list was read, and what was left out of it."""
-    notes = list(hits.notes)
-    for reason, rows in hits.skipped.groupby("reason", sort=False):
-        examples = (f"line {line}: {text}" for line, text in zip(rows["line"], rows["text"], strict=True))
-        notes.append(f"Left out {len(rows):,} ({reason}): {first_few(examples, MAX_LISTED, '; ')}")
-    return [*notes, *(f"Left out {count:,}: {reason}" for reason, count in hits.filtered.items())]
 
 
 def remarks_on_matches(identifiers: pd.DataFrame, advice: bool = True) -> list[str]:

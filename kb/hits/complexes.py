@@ -21,7 +21,7 @@ COLUMNS = ["id", "name", "source", "status", "found", "subunits", "fdr", "median
 RANKED_COLUMNS = [*COLUMNS[:6], "es", "nes", "p", *COLUMNS[6:], "size", "proteins"]
 
 
-class Candidates:
+class KnownComplexes:
     """Every form of every complex: id, name, source, status, members and family."""
 
     def __init__(self, table: pd.DataFrame, variants: bool = False) -> None:

@@ -9,7 +9,7 @@ from kb.core.sets import ProteinSets
 from kb.enrichment import Enricher
 from kb.enrichment.collection import GO, Collection
 from kb.enrichment.sizes import Sizes
-from kb.hits.complexes import MAX_FDR, Candidates, reported
+from kb.hits.complexes import MAX_FDR, KnownComplexes, reported
 
 if TYPE_CHECKING:
     from kb.enrichment.ranked import RunningSum
@@ -35,7 +35,7 @@ class Findings:
 
 
 def of_lists(
-    groups: Groups, complexes: Candidates, collections: list[Collection], background: pd.Index
+    groups: Groups, complexes: KnownComplexes, collections: list[Collection], background: pd.Index
 ) -> dict[str, Findings]:
     lists = ProteinSets.of(rows.index for rows in groups.values())
     tested = [Enricher(collection, background)(lists, MAX_FDR).terms(every=True) for collection in collections]
@@ -48,7 +48,7 @@ def of_lists(
 
 
 def of_rankings(
-    groups: Groups, complexes: Candidates, collections: list[Collection], sizes: Sizes, seed: int, notes: list[str]
+    groups: Groups, complexes: KnownComplexes, collections: list[Collection], sizes: Sizes, seed: int, notes: list[str]
 ) -> dict[str, Findings]:
     """Adds to the `notes`."""
     from kb.enrichment.ranked import Ranking

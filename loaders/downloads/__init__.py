@@ -147,7 +147,9 @@ def sifts(organism: Organism, downloads: Downloads) -> list[Fetched]:
 
 def reactome(organism: Organism, downloads: Downloads) -> list[Fetched]:
     """Human pathways hold pathogens' proteins too, which UniProt's accessions leave out."""
-    (accessions, version), copy = _accessions(organism, downloads), downloads.file(REACTOME)
+    with _if_covered(REACTOME):
+        copy = downloads.file(REACTOME)
+    accessions, version = _accessions(organism, downloads)
     with _unpacking(REACTOME, downloads):
         table = _excerpt(copy, organism.taxon, _pathways_of(accessions, copy.path, organism.taxon), version)
     return [Fetched(f"{organism.name}_reactome", "reactome", table, REACTOME, copy.release)]
@@ -167,7 +169,7 @@ SOURCES: dict[str, Callable[[Organism, Downloads], list[Fetched]]] = {
 
 @contextmanager
 def _if_covered(url: str) -> Iterator[None]:
-    """For a site that has one file for each organism that it covers."""
+    """For a site that has one file for each organism that it covers, or a mirror that may lack a file."""
     try:
         yield
     except DownloadError as error:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from kb.core import first_few
 from kb.core.formulas import is_comment
 from kb.errors import InputError
 from kb.loaders.parsing import saint
@@ -20,6 +21,7 @@ from kb.loaders.parsing.sample import Sample
 from kb.loaders.parsing.tally import NO_IDENTIFIER, REPEATED, Tally, plain_spelling
 
 MAX_HITS = 1_000_000
+MAX_LISTED = 5  # skipped rows for each reason; the rest are counted
 EVERY_ROW = "every row is a hit unless --where chooses"
 _SCORED = ("graphml", "cyjs", "cx", "cx2", "cytoscape-table")  # which would ask which score is meant
 
@@ -52,6 +54,15 @@ class Hits:
 
     def __len__(self) -> int:
         return len(self.table)
+
+    @property
+    def remarks(self) -> list[str]:
+        """How the list was read, and what was left out of it."""
+        notes = list(self.notes)
+        for reason, rows in self.skipped.groupby("reason", sort=False):
+            examples = (f"line {line}: {text}" for line, text in zip(rows["line"], rows["text"], strict=True))
+            notes.append(f"Left out {len(rows):,} ({reason}): {first_few(examples, MAX_LISTED, '; ')}")
+        return [*notes, *(f"Left out {count:,}: {reason}" for reason, count in self.filtered.items())]
 
     def corrected(self, corrections: Mapping[str, str]) -> "Hits":
         rows = self.table[["identifier", "candidates"]].itertuples(index=False)

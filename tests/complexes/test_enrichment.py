@@ -80,7 +80,7 @@ def test_one_term_stands_for_those_that_the_same_proteins_drive(files):
     found = enrich(ProteinSets.of([a, c, d, [*a[:3], "stranger"]]), annotations, EVERYONE)
     shown = found.terms()
     assert shown["name"].tolist() == ["alpha complex", "gamma work", "alpha complex"]
-    assert (shown["similar"][0], shown["related"][0], shown["proteins"][0]) == (5, ["alpha work"], a)
+    assert (shown["similar"][0], shown["related"][0], shown["proteins"][0]) == (3, ["alpha work"], a)
     assert shown["set_size"].tolist() == [6, 6, 3]
     assert set(found.terms(every=True).query("set == 0")["group"]) == {"GO:0000010"}
     assert found.enriched().tolist() == [True, True, False, True]

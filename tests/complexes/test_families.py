@@ -67,7 +67,7 @@ def test_the_demo_has_no_repeat_and_the_right_names(demo):
     assert score(sets := demo.complexes.sets(), sets)["repeats"] == 0
     assert every["name"].str.lower().is_unique
     assert holding(table, "RPL3", "RPS3")["name"].tolist() == ["cytosolic ribosome"]
-    assert holding(table, "NDUFS1", "NDUFS2")["name"].tolist() == ["mitochondrial respiratory chain complex I"]
+    assert holding(table, "NDUFS1", "NDUFS2")["name"].tolist() == ["respiratory chain complex I"]
     assert holding(table, "GCLC", "GCLM")[["name", "size"]].to_numpy().tolist() == [
         ["glutamate-cysteine ligase complex", 2]
     ]

@@ -42,7 +42,7 @@ def filled(module_kb, tmp_path_factory):
 
 def test_a_table_is_tested_against_its_detected_proteins(filled, write):
     revision = filled.store.revision()
-    analysis = filled.analyze(write("hits.tsv", TABLE), ReadOptions(where=("padj<0.05",)))
+    analysis = filled.analyze(write("hits.tsv", TABLE), ReadOptions(where=("padj<0.05",), by="none"))
     assert analysis.identifiers["status"].tolist() == ["matched"] * 4 + ["unmatched"]
     assert analysis.background == "the 35 proteins detected in the experiment"
     (row,) = analysis.complexes.to_dict("records")
@@ -115,14 +115,17 @@ def test_hits_can_be_python_objects(filled):
         assert filled.analyze(hits).nodes["name"].tolist() == list(values)
     assert filled.analyze(table, where=["log2FC>0"]).nodes["name"].tolist() == ["G0", "G1"]
     assert filled.identify("G10")["name"].tolist() == ["G10"]
-    assert filled.complexes.enrich(list(values)).terms["count"].tolist() == [3]
+    assert filled.complexes.enrich(list(values)).terms[["collection", "count"]].to_numpy().tolist() == [
+        ["GO", 3],
+        ["known", 3],
+    ]
 
 
 def test_enrich_and_analyze_take_a_filtered_table_as_the_background(filled, ppikb, write):
     path, folder = write("table.tsv", TABLE), Path(filled.datasets()[0].file).parent
-    analysis = filled.analyze(path, where=["padj<0.05"])
-    arguments = ["enrich", path, "--where", "padj<0.05", "--json"]
-    (stored,) = json.loads(ppikb(*arguments).out)
+    analysis = filled.analyze(path, where=["padj<0.05"], by="none")
+    arguments = ["enrich", path, "--where", "padj<0.05", "--by", "none", "--json"]
+    stored = json.loads(ppikb(*arguments).out)[0]
     assert (stored["background_size"], stored["fdr"]) == (35, pytest.approx(analysis.enrichment["fdr"][0]))
     (from_files,) = json.loads(ppikb(*arguments, "--go", folder / "go.obo", "--go", folder / "go.gaf").out)
     assert (from_files["background_size"], from_files["set_size"]) == (36, 5)  # with NOPE, as nothing rules it out
