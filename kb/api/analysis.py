@@ -9,7 +9,7 @@ from kb.api.hit_list import Asked, HitList, hits_from
 from kb.api.identify import identify
 from kb.core import Selection, first_few, organism_label
 from kb.enrichment.background import untested_notes
-from kb.enrichment.collection import GO, Collection
+from kb.enrichment.collection import Collection
 from kb.enrichment.sizes import Sizes
 from kb.errors import KbError
 from kb.hits import BAIT_KNOWN, BAIT_NEW, findings, methods
@@ -191,7 +191,7 @@ class _Analyst:
             )
         if found.has_network:
             sentences.append(methods.network_sources(catalog, selection))
-        names = dict.fromkeys(collection.name for collection in collections if collection.name != GO)
+        names = dict.fromkeys(collection.name for collection in collections if not collection.is_go)
         if tested := methods.what_was_tested(catalog, selection, reference, self.complex_run, list(names)):
             sentences.append(
                 methods.ranked_test(found.hits.ranked_by, wishes.sizes, wishes.seed, tested)

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from kb.core.annotations import Annotations, Propagated
 from kb.core.sets import ProteinSets
 
-GO = "GO"
 _GO_ROOTS = ["GO:0008150", "GO:0003674", "GO:0005575"]
 
 
@@ -21,6 +20,7 @@ class Collection:
     depths: NDArray[np.integer]  # of equally strong sets, a complex is the most telling, and then the deepest
     is_complex: NDArray[np.bool_]
     is_root: NDArray[np.bool_]  # such a term only says that a protein has been studied
+    is_go: bool = False  # a dataset may be named GO too
 
     @classmethod
     def of_go(cls, annotations: Annotations) -> "Collection":
@@ -28,7 +28,7 @@ class Collection:
         has_children = np.bincount(ontology.parents.indices, minlength=len(ontology)) > 0
         is_root = ((ontology.depths == 0) & has_children) | ontology.index.isin(_GO_ROOTS)
         terms = ontology.terms[["id", "name", "aspect"]]
-        return cls(GO, terms, annotations.propagated, ontology.depths, ontology.is_complex, is_root)
+        return cls("GO", terms, annotations.propagated, ontology.depths, ontology.is_complex, is_root, is_go=True)
 
     @classmethod
     def of_sets(cls, name: str, ids: list[str], sets: ProteinSets, kind: str = "gene_set") -> "Collection":

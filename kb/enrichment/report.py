@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from kb.core.columns import positions_in
 from kb.core.sets import ProteinSets, renamed
 from kb.enrichment import Enricher, check_fdr
 from kb.enrichment.background import Background, untested_notes
@@ -106,7 +107,9 @@ def ranked_report(
     from kb.enrichment.ranked import Ranking
 
     proteins = Background.of(set().union(*(values.index.tolist() for values in rankings.values())), "ranked proteins")
-    if not any(collection.members.proteins.isin(proteins.proteins).any() for collection in collections):
+    if not any(
+        positions_in(collection.members.proteins, proteins.proteins).max(initial=-1) >= 0 for collection in collections
+    ):
         raise KbError(_nothing_known(str(proteins)))
     tables, overview, untested = [], [], []
     for number, (name, values) in enumerate(rankings.items(), 1):

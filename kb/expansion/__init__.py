@@ -86,12 +86,13 @@ def expand(
     draws = DRAWS if len(positions) <= LONG_LIST else FEWER_DRAWS
     lists = lists_like(positions, network.degrees, draws, seed)
     names = np.array([symbols.get(protein, protein) for protein in network.proteins[positions]], object)
-    touched, p, through = network.adjacency[best][:, positions].toarray() > 0, np.ones(len(best)), []
+    touched, p, through = network.adjacency[best][:, positions] > 0, np.ones(len(best)), []
     for first in range(0, len(best), AT_ONCE):
         rows = slice(first, first + AT_ONCE)
         closeness = (steps[best[rows]] + SECOND_STEP * (steps[best[rows]] @ steps)).toarray()
         p[rows] = _chances(closeness, best[rows], scores, lists[: FEWER_DRAWS if first else draws])
-        through += [names[_through(*one)].tolist() for one in zip(closeness[:, positions], touched[rows], strict=True)]
+        by_seed = zip(closeness[:, positions], touched[rows].toarray(), strict=True)
+        through += [names[_through(*one)].tolist() for one in by_seed]
 
     ids = network.index[best]
     columns = {"name": [symbols.get(protein, protein) for protein in ids], "score": scores[best], "p": p}

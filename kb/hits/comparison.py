@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from kb.core.sets import ProteinSets
-from kb.enrichment.collection import GO
 from kb.enrichment.grouping import leaders
 from kb.hits.complexes import MAX_FDR, distinct, labels
 from kb.hits.findings import Findings, Groups
@@ -63,7 +62,7 @@ def _dots(group: str, found: Findings) -> pd.DataFrame:
         leads=complexes["id"].isin(distinct(found.complexes)["id"]),
     )
     terms = terms.assign(
-        kind=np.where(terms["collection"] == GO, TERM, PATHWAY),
+        kind=np.where(terms["of_go"], TERM, PATHWAY),
         key=terms["collection"] + "\t" + terms["term"],
         id=terms["term"],
         share=terms["proteins"].map(len) / terms["size" if ranked else "term_size"],

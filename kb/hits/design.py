@@ -12,7 +12,7 @@ from kb.loaders.hits import Hits
 from kb.loaders.parsing.hit_columns import CHANGED, POOLED, SIGNIFICANT
 from kb.loaders.parsing.hits import EVERY_ROW
 
-WHOLE_TABLE, LONG_LIST = 2_000, 500  # rows
+WHOLE_TABLE, LONG_LIST = 1_000, 500  # rows
 MAX_GROUPS = 200
 DIRECTION = "direction"
 NOT_A_RANKING = "a ranked analysis needs a table with a value for each protein, and these are sets"
@@ -59,8 +59,8 @@ def design_of(hits: Hits, ranked: bool | None = None) -> Design:
     if ranked or (ranked is None and is_whole and scores.notna().any()):
         return Design(True, groups, by, [*_on_ranking(hits, asked=bool(ranked)), *notes])
 
-    if is_open and ranked is None and len(scores) > LONG_LIST and scores.notna().any():
-        notes.append(f"All {len(scores):,} rows were taken as hits. If they are all that was measured, add --ranked.")
+    if ranked is None and len(scores) > LONG_LIST and not hits.partial:
+        notes += _on_long_list(hits)
     has_threshold = hits.conditions or hits.partial in (SIGNIFICANT, CHANGED)
     has_both = (scores > 0).any() and (scores < 0).any()
     if has_threshold and has_both and hits.grouped_by != POOLED and (hits.table["bait"] == "").all():
@@ -89,6 +89,14 @@ def _groups(hits: Hits) -> tuple[pd.Series, str, list[str]]:
     if labels.isna().any():
         notes.append(f"Hits with no group ({labels.isna().sum():,}) were not tested.")
     return labels, by, notes
+
+
+def _on_long_list(hits: Hits) -> list[str]:
+    taken = f"{len(hits):,} of {hits.rows:,} rows were taken as hits."
+    if 2 * len(hits) <= hits.rows or not (hits.ranked_by or len(hits) >= WHOLE_TABLE):
+        return []
+    advice = "add --ranked" if hits.ranked_by else "rank it by a column with --value, or choose hits with --where"
+    return [f"{taken} If that is all that was measured, {advice}."]
 
 
 def _on_ranking(hits: Hits, asked: bool) -> list[str]:

@@ -10,7 +10,7 @@ import pandas as pd
 from kb.loaders.identity.genes import TIER, gene_claims, group_records, primary_names, stable_identifiers
 from kb.loaders.identity.keys import Rank, precedence
 from kb.loaders.identity.mentions import Authority
-from kb.loaders.identity.proteins import RANK_OF_ROLE, describe_genes
+from kb.loaders.identity.proteins import RANK_OF_ROLE, describe_genes, describe_strangers
 
 # How a record finds its gene, the surest first.
 BY_SUBJECT, BY_GENE_ID, BY_PRODUCT_ID, BY_NAME = range(4)
@@ -20,8 +20,11 @@ _REPEATABLE = (TIER["entrez"], TIER["ensembl_gene"])
 
 def define_proteins(claims: pd.DataFrame, node_count: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The tables of `describe_genes`, from all claims."""
+    if claims.empty:  # which would otherwise cost a tenth of a second
+        proteins, aliases = describe_strangers(claims.assign(among_accessions=False))
+        return proteins.assign(description=proteins["name"]), aliases
     defined, waiting = _Defined(claims, node_count), claims.iloc[:0]
-    levels = sorted(claims["level"].unique()) or [Authority.MENTION]
+    levels = sorted(claims["level"].unique())
     for level in levels:
         waiting = defined.attach(pd.concat([waiting, claims[claims["level"] == level]]))
         waiting = defined.define(waiting, last=level == levels[-1])

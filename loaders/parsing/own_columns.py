@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 
 from kb.core import first_few, sentence
@@ -67,12 +68,13 @@ def _named(layout: Layout, positions: list[int]) -> dict[str, int]:
 
 def _typed(cells: pd.Series, name: str, notes: list[str]) -> pd.Series:
     numbers, given = to_numbers(cells), ~cells.str.fullmatch(NO_NUMBER)
+    numbers = numbers.mask(np.isinf(numbers))
     words = given & numbers.isna()
     if words.sum() > STRAY_WORDS * given.sum() or cells.str.fullmatch("0[0-9]+").any():  # 007 is a code
         return cells.where(given)
     if words.any():
         notes.append(
-            f"In {name}, {words.sum():,} values that are no number count as missing, from line {words.idxmax()}."
+            f"In {name}, {words.sum():,} values that are no finite number count as missing, from line {words.idxmax()}."
         )
     is_whole = cells[given & ~words].str.fullmatch(f"-?{WHOLE_NUMBER.pattern}").all() and numbers.abs().max() < 2**53
     return numbers.astype("Int64") if is_whole else numbers

@@ -47,13 +47,13 @@ def test_a_root_term_is_never_a_result(world):
     assert world.analyze(annotated).enrichment.empty
 
 
-def test_a_loaded_list_does_not_confirm_itself(world, write):
-    world.load(path := write("again.txt", "\n".join(GENES[500:520])), taxon="human")
+def test_a_loaded_list_is_a_collection_under_any_name_but_does_not_confirm_itself(world, write):
+    world.load(path := write("again.txt", "\n".join(GENES[500:520])), name="GO", taxon="human")
     try:
         assert world.analyze(path).pathways.empty
         assert world.analyze(GENES[500:519]).pathways["name"].tolist() == ["again"]
     finally:
-        world.drop("again")
+        world.drop("GO")
 
 
 def test_a_set_can_be_looked_up_and_searched_for(world, ppikb):

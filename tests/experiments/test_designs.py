@@ -74,7 +74,9 @@ def test_what_is_unclear_is_said_or_refused():
         design_of(parse_hits("G1 G2"), ranked=True)
     with pytest.raises(KbError, match="over the limit of 200"):
         design_of(hits_of(WHOLE, by="stat"))
-    assert "add --ranked" in design_of(hits_of(WHOLE[:1500])).notes[0]
+    assert "add --ranked" in design_of(hits_of(WHOLE[:800])).notes[0]
+    assert "add --ranked" in design_of(hits_of(WHOLE, where="baseMean>10")).notes[0]
+    assert "with --value" in design_of(hits_of({"pvalue": P})).notes[0]
 
 
 def test_the_rows_of_one_gene_give_their_median_in_any_order():

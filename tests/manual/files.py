@@ -93,7 +93,7 @@ def _experiments(network, hits, folder):
     random, genes = np.random.default_rng(0), network.index
     stat = random.normal(size=len(genes)) + 4 * genes.isin(hits)
     columns = {"gene": genes, "log2FoldChange": stat / 3, "stat": stat, "padj": np.where(abs(stat) > 2.5, 0.01, 0.6)}
-    unknown = pd.DataFrame({"gene": [f"LINC{number:05}" for number in range(2000)], "log2FoldChange": 0.1, "stat": 0.3})
+    unknown = pd.DataFrame({"gene": [f"LINC{number:05}" for number in range(1000)], "log2FoldChange": 0.1, "stat": 0.3})
     pd.concat([pd.DataFrame(columns), unknown]).to_csv(folder / "deseq2.csv", index=False)
     _table(pd.DataFrame({"gene": genes, "cluster": genes.isin(hits).astype(int)}), folder / "markers.tsv")
     liver, brain = random.lognormal(3, 1, (2, len(genes))).round(1)
