@@ -17,7 +17,8 @@ def export(
     what: Annotated[
         str,
         typer.Argument(
-            help="network, complexes, functions, interactions, predicted-interactions, centrality, or a run's id."
+            help="network, proteins, complexes, functions, interactions, predicted-interactions, centrality,"
+            " or a run's id."
         ),
     ] = "network",
     run: Annotated[
@@ -42,14 +43,20 @@ def export(
     file_format = export_format(output, "json" if as_json else file_format)
     if file_format == "xlsx" and not output:
         raise KbError("a workbook needs a file: add -o FILE.xlsx")
-    if (run or what != "network") and selection != Selection(taxon=None if run else selection.taxon):
+    if run and what == "proteins":
+        raise KbError(
+            "for the proteins of a run, export its network as GraphML: `ppikb export --run ID -o FILE.graphml`"
+        )
+    if (run or what not in ("network", "proteins")) and selection != Selection(taxon=None if run else selection.taxon):
         raise KbError("a run has its network already: choose among runs with --run, and see them with `ppikb runs`")
     names = names or ("written" if file_format == "txt" else "symbol")
 
     kb = options.open_kb(context)
     options.check_outputs({"output": output, "loaded": [dataset.file for dataset in kb.datasets()]})
     exports = kb.export
-    if what != "network":
+    if what == "proteins":
+        content = exports.proteins(selection, names)
+    elif what != "network":
         content = exports.result(what, run, names, selection.taxon, variants)
     else:
         content = exports.run_network(run, names) if run else exports.network(selection, names)

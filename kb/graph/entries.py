@@ -94,7 +94,7 @@ class Dataset(Entry):
         fields = ("name", "format", "file", "url", "release", "sha256", "time", "options", "proteins", "rows")
         counts = {"stored": self.stored, "merged": self.merged, "skipped": sum(self.skipped.values())}
         judged = {"skipped_by_reason": self.skipped, "taxon": self.taxon or None, "notes": self.notes}
-        return {name: getattr(self, name) for name in fields} | counts | judged
+        return {name: getattr(self, name) for name in fields} | counts | judged | {"columns": self.columns}
 
 
 @dataclass(kw_only=True)

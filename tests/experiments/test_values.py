@@ -34,6 +34,9 @@ def test_values_go_into_exports_tables_and_figures(world, ppikb, write):
     graph = nx.read_graphml(io.BytesIO(world.export.network(Selection(around="G0")).to_bytes("graphml")))
     node = graph.nodes[world.protein("G1").id]
     assert (node["tpm.liver"], node[f"tpm.{NASTY}"], node["drugs.drug"]) == (50.5, 1, "firstinib")
+    exported = {row["name"]: row["tpm.liver"] for row in json.loads(ppikb("export", "proteins", "--json").out)}
+    assert (exported["G1"], exported["G40"]) == (50.5, 0.5)
+    assert "drug phase" in ppikb("datasets", "drugs").out
     hits = write("hits.txt", "G0\nG40\nNOPE\n")
     assert [row["tpm.liver"] for row in json.loads(ppikb("lookup", hits, "--json").out)] == [50.5, 0.5, None]
     analysis = world.analyze(hits, colour="liver")

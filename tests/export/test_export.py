@@ -134,7 +134,7 @@ def test_a_run_without_results_exports_as_empty(loaded):
         (["-o", "net.pdf"], "extension says what to write"),
         (["--format", "xlsx"], "needs a file"),
         (["complexes", "--min-weight", "0.5"], "has its network already"),
-        (["clusters"], "choose from network, complexes"),
+        (["clusters"], "choose from network, proteins, complexes"),
         (["functions"], "ppikb functions"),
         (["--run", "nothing"], "there is no run"),
         (["--names", "colour"], "choose from symbol"),

@@ -1,6 +1,7 @@
 """Networks, complexes and predictions for other tools."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -73,6 +74,11 @@ class Export:
         notes = [*snapshot.notes, *(caveat for run in (central, scored) if run for caveat in run.caveats)]
         return _of_network("network", edges, _labels(described, names), about, notes, graph)
 
+    def proteins(self, selection: Selection | None = None, names: str = "symbol") -> Exportable:
+        """The nodes of a selected network as a table, with the user's own columns."""
+        network = self.network(selection, names)
+        return replace(network, title="proteins", table=network.graph()[0], lines=None)
+
     def run_network(self, run: Run | str, names: str = "symbol") -> Exportable:
         """Exactly the network that a run used, with the names of that time, whatever has changed since."""
         chosen = self.store.catalog().run(None, run)
@@ -98,7 +104,9 @@ class Export:
             run = catalog.run(what.removeprefix("predicted-"), None, parse_taxon(taxon))
         if what not in RESULTS:
             if what not in catalog.runs or run is not None:
-                raise KbError(f"{what!r} cannot be exported: choose from network, {', '.join(RESULTS)}, or a run's id")
+                raise KbError(
+                    f"{what!r} cannot be exported: choose from network, proteins, {', '.join(RESULTS)}, or a run's id"
+                )
             what, run = catalog.runs[what].kind, what
             if what not in RESULTS:
                 raise KbError(f"{run} is a run of {what}, whose own command writes its results with -o")
