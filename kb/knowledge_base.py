@@ -275,6 +275,10 @@ class KnowledgeBase:
         return api.structures.Structures(self.store)
 
     @cached_property
+    def homologues(self) -> api.homologues.Homologues:
+        return api.homologues.Homologues(self.store)
+
+    @cached_property
     def folding(self) -> api.folding.Folding:
         return api.folding.Folding(self.store)
 

@@ -30,6 +30,7 @@ READERS = (
     "obo",
     "structures.files",
     "structures.scores",
+    "blast",
     "structures.proteins",
     "fasta",
     "uniprot_flat",

@@ -19,6 +19,9 @@ TABLES = {
     "sets": ("line", "set", "name", "kind", "protein"),
     # A user's own columns, each a number or text, under their names; a protein may have several rows.
     "values": ("line", "protein"),
+    # Amino acids in capitals; a protein may have several. And pairs from a search, with identity in percent.
+    "sequences": ("line", "protein", "sequence"),
+    "homologues": ("line", "a", "b", "bits", "evalue", "identity"),
     # An ontology, as kb.Ontology takes it: live terms (optional: subsets), links, and old ids with their live term.
     "terms": ("line", "id", "name", "aspect"),
     "links": ("child", "parent", "relation"),

@@ -95,6 +95,14 @@ def gene2go(annotations: pd.DataFrame, genes: pd.DataFrame, ontology: str) -> pd
     return pd.DataFrame(columns).drop_duplicates()
 
 
+def sequences(path: Path, genes: pd.DataFrame) -> str:
+    """Under bare accessions, so that they change nothing of what a protein is called."""
+    known = set(genes["uniprot_ids"].str.split("|").explode())
+    entries = (entry.partition("\n") for entry in gzip.decompress(path.read_bytes()).decode().split("\n>"))
+    by_accession = {header.split("|")[1]: lines.replace("\n", "") for header, _, lines in entries}
+    return "".join(f">{accession}\n{text}\n" for accession, text in by_accession.items() if accession in known)
+
+
 def main() -> None:
     data = Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT.parent / "shared" / "data"
     genes = read_table(data / "starter" / "hgnc.tsv.gz")
@@ -105,6 +113,7 @@ def main() -> None:
     write("go.obo.gz", ontology)
     write("gene2go.tsv.gz", gene2go(read_table(data / "go2026" / "human_go.tsv.gz"), genes, ontology))
     write("reactome.gmt.gz", human_pathways(data / "pathways" / "reactome.gmt.gz", genes))
+    write("sequences.fasta.gz", sequences(data / "sequences" / "human.fasta.gz", genes))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A protein: its partners, functions, complexes and structures."""
 
+from textwrap import wrap
 from urllib.parse import quote
 
 import pandas as pd
@@ -23,6 +24,15 @@ PARTNER_COLUMNS = {
     "methods": Column("Methods", "quiet"),
     "papers": Column("Papers"),
 }
+HOMOLOGUE_COLUMNS = {
+    "name": table.PROTEIN,
+    "description": table.DESCRIPTION,
+    "organism": Column("Organism", "quiet"),
+    "identity": Column("Identity, %"),
+    "bits": Column("Bits"),
+    "evalue": Column("E-value"),
+    "source": Column("From", "quiet"),
+}
 
 
 def show(site: Site) -> None:
@@ -39,6 +49,8 @@ def show(site: Site) -> None:
     text.heading(report.name, report.description, _facts(report))
     text.notes_on_matches(report.notes, report)
     tabs = {"Interactions": _interactions, "Functions": _functions, "Complexes": _complexes, "Structure": _structure}
+    if report.sequence or report.homologues:
+        tabs["Sequence"] = _sequence
     if report.values:
         tabs["Your values"] = _values
     for tab, fill in zip(st.tabs(list(tabs), key="tab", on_change="rerun"), tabs.values(), strict=True):
@@ -190,6 +202,20 @@ def _values(site: Site, report: ProteinReport) -> None:
         with st.container(width=max(420, 160 * rows.shape[1])):
             columns = {name: Column(name) for name in rows}
             table.show(rows.infer_objects(), f"{report.name} values {place}", columns, rows=15)
+
+
+def _sequence(site: Site, report: ProteinReport) -> None:
+    text.section("Homologues", "identity is that of the aligned part")
+    if report.homologues:
+        rows = pd.DataFrame([row | {"organism": organism_label(row["taxon"])} for row in report.homologues])
+        table.show(rows, f"{report.name} homologues", HOMOLOGUE_COLUMNS)
+    elif site.catalog.current("homologues"):
+        text.notice(f"No homologue of {report.name} was found among the searched sequences.")
+    else:
+        text.notice("The sequences have not been searched yet.", text.link("Start a run", "runs", start="homologues"))
+    if report.sequence:
+        text.section("Sequence", f"{len(report.sequence):,} residues")
+        st.code("\n".join([f">{report.name}", *wrap(report.sequence, 100)]), language=None)
 
 
 def _structure(site: Site, report: ProteinReport) -> None:

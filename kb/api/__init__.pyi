@@ -11,6 +11,7 @@ from . import export as export
 from . import folding as folding
 from . import functions as functions
 from . import hit_list as hit_list
+from . import homologues as homologues
 from . import identify as identify
 from . import interactions as interactions
 from . import lookup as lookup

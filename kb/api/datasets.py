@@ -29,7 +29,7 @@ from kb.store.store import Store
 from kb.version import __version__
 
 _SUFFIXES = {".gz", ".zip", ".tsv", ".csv", ".txt", ".tab", ".xlsx", ".obo", ".gaf", ".gpad", ".gmt", ".sif", ".mitab"}
-_SUFFIXES |= {".fasta", ".dat", ".pdb", ".cif", ".ent"}
+_SUFFIXES |= {".fasta", ".m8", ".dat", ".pdb", ".cif", ".ent"}
 _SUFFIXES |= {".graphml", ".cyjs", ".cx", ".cx2"}
 EXAMPLES = 5
 MAX_CANDIDATES_SHOWN = 15

@@ -22,7 +22,9 @@ class DemoReport:
 
     def stored(self, content: str) -> int:
         """The rows stored by the datasets that hold, for example, "annotations"."""
-        return sum(dataset.stored for dataset in self.datasets if content in dataset.contents)
+        holding = [dataset for dataset in self.datasets if content in dataset.contents]
+        # A file of sequences names its proteins too, but they are the gene table's.
+        return sum(one.stored for one in holding if content == "sequences" or "sequences" not in one.contents)
 
 
 def load_starter(store: Store, force: bool = False) -> list[LoadReport]:

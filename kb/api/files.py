@@ -1,4 +1,4 @@
-"""Predicting, judging and testing complexes from files alone, with no database."""
+"""Complexes, enrichment and homologues from files alone, with no database."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from kb.api.complexes_files import Files
 from kb.api.files_enrichment import enrich_files
+from kb.api.files_homologues import find_homologues
 from kb.complexes.description import Description, describe
 from kb.complexes.families import Families, shown_forms
 from kb.complexes.matching import all_known
@@ -19,7 +20,7 @@ from kb.output.files import File
 if TYPE_CHECKING:
     from kb.complexes.assessment.comparison import Comparison
 
-__all__ = ["Files", "compare_files", "enrich_files", "predict_complexes"]
+__all__ = ["Files", "compare_files", "enrich_files", "find_homologues", "predict_complexes"]
 
 
 def predict_complexes(

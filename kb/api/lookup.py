@@ -12,7 +12,7 @@ from kb.store import search, values
 from kb.store.search import Protein
 from kb.store.store import Store
 
-_SHOWN_KINDS = ("complexes", "functions")
+_SHOWN_KINDS = ("complexes", "functions", "homologues")
 _COMPLEX_KEYS = ("id", "name", "predicted", "source", "score", "status", "variant_of", "members")
 _SET_KEYS = ("id", "accession", "name", "kind", "size", "source")
 ANNOTATION_COLUMNS = ["term", "name", "aspect", "negated", "evidence", "qualifiers", "datasets", "shared"]
@@ -42,6 +42,8 @@ class ProteinReport(Protein):
     values: list[dict[str, Any]]  # its rows in the user's tables: dataset, and values by column
     predictions: list[dict[str, Any]]
     no_prediction: str | None  # why there is none
+    sequence: str | None
+    homologues: list[dict[str, Any]]  # the closest first
     structures: list[str]
     stale_runs: list[str]  # those of the current runs whose inputs have changed
     notes: list[str]
@@ -62,13 +64,17 @@ def report(
 
     def read() -> ProteinReport:
         protein = search.one_protein(store, identifier, taxon)
-        complex_run, function_run = (store.catalog().current(kind, protein.taxon or 0) for kind in _SHOWN_KINDS)
-        runs = [run for run in (complex_run, function_run) if run]
+        complex_run, function_run, searched = (
+            store.catalog().current(kind, protein.taxon or 0) for kind in _SHOWN_KINDS
+        )
+        runs = [run for run in (complex_run, function_run, searched) if run]
         sets = store.rows("lookup.sets", id=protein.id, run=complex_run and complex_run.id)
         predictions = store.rows("lookup.predictions", id=protein.id, run=function_run.id) if function_run else []
         partner_count, best = best_partners(store, protein.id, partners)
         annotations = store.rows("lookup.annotations", id=protein.id)[0]["rows"]
         has_structures = store.catalog().holding("structure_proteins")
+        sequences = store.rows("homologues.sequence", id=protein.id) if store.catalog().holding("sequences") else []
+        has_homologues = searched or store.catalog().holding("homologues")
         tables = store.catalog().bare_tables
         return ProteinReport(
             **asdict(protein),
@@ -85,6 +91,8 @@ def report(
             values=values.of_protein(store, protein.id),
             predictions=predictions,
             no_prediction=None if predictions else why_none(store, protein, partner_count > 0),
+            sequence=sequences[0]["sequence"] if sequences else None,
+            homologues=store.rows("homologues.of_protein", id=protein.id) if has_homologues else [],
             structures=[row["id"] for row in store.rows("lookup.structures", id=protein.id)] if has_structures else [],
             stale_runs=[run.id for run in runs if run.stale],
             notes=[*search.remarks(protein), *(caveat for run in runs for caveat in run.caveats)],

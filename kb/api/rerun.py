@@ -8,7 +8,7 @@ from kb.graph.entries import Run
 from kb.store.store import Store
 
 # Each kind can be an input of the later ones.
-ORDER = ("structures", "interactions", "complexes", "functions", "centrality")
+ORDER = ("homologues", "structures", "interactions", "complexes", "functions", "centrality")
 
 
 def rerun_stale(store: Store, area_of: Callable[[str], PredictingArea]) -> list[tuple[Run, Run | KbError]]:

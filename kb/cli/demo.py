@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 SHOWN, MEMBERS_SHOWN = 10, 5
 CONTENTS = {
     "identifiers": "genes",
+    "sequences": "sequences",
     "terms": "GO terms",
     "annotations": "GO annotations",
     "gene_set": "pathways",

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from kb.api.lookup import ProteinReport
 
-SHOWN, OWN_COLUMNS_SHOWN = 25, 6
+SHOWN, OWN_COLUMNS_SHOWN, RESIDUES_SHOWN = 25, 6, 60
 
 
 def lookup(
@@ -118,6 +118,10 @@ def _print_sections(protein: "ProteinReport", limit: int | None) -> None:
     section("Predicted functions, not curated", predictions, ["term", "name", "score", "run", "reasons"])
     if protein.no_prediction:
         say(f"\n{protein.no_prediction}")
+    homologues = [row | {"organism": organism_label(row["taxon"])} for row in protein.homologues]
+    section("Homologues", homologues, ["name", "organism", "identity", "bits", "evalue"])
+    if protein.sequence:
+        say(f"\nSequence ({len(protein.sequence):,} residues): {_start_of(protein.sequence, limit)}")
     if protein.structures:
         say(f"\nStructures ({len(protein.structures):,}): {_few(protein.structures, limit)}")
 
@@ -126,6 +130,10 @@ def _annotation(row: dict[str, Any]) -> dict[str, Any]:
     remark = " (of an accession that several genes share)" if row["shared"] else ""
     name = f"NOT {row['name']}" if row["negated"] else row["name"]
     return row | {"name": name, "evidence": ", ".join(row["evidence"]) + remark}
+
+
+def _start_of(sequence: str, limit: int | None) -> str:
+    return f"{sequence[:RESIDUES_SHOWN]}…" if limit and len(sequence) > RESIDUES_SHOWN else sequence
 
 
 def _few(names: list[str], limit: int | None) -> str:

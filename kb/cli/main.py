@@ -24,6 +24,7 @@ from kb.cli import (
     export,
     folding,
     functions,
+    homologues,
     interactions,
     lookup,
     queries,
@@ -47,7 +48,12 @@ TASKS: dict[str, list[Callable[..., None]]] = {
         interactions.score_interactions,
         queries.centrality,
     ],
-    "Work with structures": [structures.similarity, structures.structure_classes, folding.folding],
+    "Work with sequences and structures": [
+        homologues.homologues,
+        structures.similarity,
+        structures.structure_classes,
+        folding.folding,
+    ],
     "Manage results and the server": [datasets.runs, export.export],
 }
 
@@ -66,7 +72,8 @@ def _global_options(
     scheduler: Annotated[
         str | None,
         typer.Option(
-            metavar="ADDRESS", help="Run EE-MC, cohesion, cross-validation and structure pairs on this Dask cluster."
+            metavar="ADDRESS",
+            help="Run EE-MC, cohesion, cross-validation, homologues and structure pairs on this Dask cluster.",
         ),
     ] = None,
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,

@@ -79,6 +79,8 @@ class _Projector:
             "annotations": self._annotations,
             "sets": self._sets,
             "values": self._values,
+            "sequences": self._sequences,
+            "homologues": self._homologues,
             "structure_proteins": self._structure_proteins,
             "similarities": self._similarities,
         }
@@ -126,12 +128,22 @@ class _Projector:
             self._add("Protein", "MEMBER_OF", str(label), members[["start", "end", "shared"]])
         return kept["line"], rows["line"]
 
-    def _values(self, rows: pd.DataFrame) -> Lines:
+    def _values(self, rows: pd.DataFrame, relationship: str = "HAS_VALUES") -> Lines:
         explained = len(self.left_out)
         rows = self._resolve(rows, "protein", "start").drop(columns="protein").assign(end=self.name)
         del self.left_out[explained:]  # the first table has the same rows
-        self._add("Protein", "HAS_VALUES", "Dataset", rows)
+        self._add("Protein", relationship, "Dataset", rows)
         return rows["line"], rows["line"]
+
+    def _sequences(self, rows: pd.DataFrame) -> Lines:
+        return self._values(rows.assign(record=rows["protein"], length=rows["sequence"].str.len()), "HAS_SEQUENCE")
+
+    def _homologues(self, rows: pd.DataFrame) -> Lines:
+        rows = self._resolve(self._resolve(rows, "a", "start"), "b", "end").filter(regex="^(?!a$|b$|shared)")
+        pairs = rows[rows["start"] != rows["end"]].sort_values("bits", ascending=False, kind="stable")
+        kept = pairs[~pd.Index(unordered_pairs(pairs)).duplicated()]
+        self._add("Protein", "HOMOLOGOUS_TO", "Protein", kept)
+        return kept["line"], rows["line"]
 
     def _structure_proteins(self, rows: pd.DataFrame) -> Lines:
         rows = self._resolve(rows, "protein", "start").drop(columns="protein").rename(columns={"structure": "end"})

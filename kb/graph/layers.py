@@ -25,7 +25,7 @@ class Edges:
     @property
     def bulk(self) -> int:
         """How many plain relationships each is worth to write."""
-        return 1 + len(self.table.columns) // 24
+        return 1 + len(self.table.columns) // 24 + 4 * ("sequence" in self.table)
 
     def ends(self, label: str) -> list[str]:
         """The columns that hold ids of a label."""

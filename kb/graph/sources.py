@@ -58,6 +58,7 @@ class Sources:
                 dataset.options.get("taxon") or 0,
                 dataset.spans_organisms,
                 Authority.of(dataset.format),
+                "homologues" in dataset.tables,
             )
             for dataset in self.catalog.datasets.values()
         ]

@@ -25,6 +25,7 @@ FILES = (
     StarterFile("starter_ontology", FOLDER / "go.obo.gz", "2026-01-23"),
     StarterFile("starter_go", FOLDER / "gene2go.tsv.gz", "2026-03-18", "human_go"),
     StarterFile("starter_reactome", FOLDER / "reactome.gmt.gz", "2024-04", "human_reactome"),
+    StarterFile("starter_sequences", FOLDER / "sequences.fasta.gz", "2025-10", "human_uniprot"),
     StarterFile("starter_structures", FOLDER / "structures", "theseus-examples 3.3.0"),
     StarterFile("starter_structure_genes", FOLDER / "structures.tsv", "theseus-examples 3.3.0"),
 )

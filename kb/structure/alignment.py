@@ -7,7 +7,8 @@ with the poses side by side in each cell, so the inner loop is one long run of v
 import numpy as np
 from numpy.typing import NDArray
 
-from kb.structure.rigid import Floats, fit, kernel, signed, unsigned
+from kb.core.kernels import signed, unsigned
+from kb.structure.rigid import Floats, fit, kernel
 
 _VECTOR = 16  # runs are padded to a multiple of this many floats, with points too far away to score
 _FAR = 1e6

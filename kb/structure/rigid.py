@@ -1,17 +1,11 @@
 """Rigid fits of paired points. A pose is twelve numbers: a rotation, row by row, then a shift."""
 
-from typing import Any
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 kernel = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-# Numba compiles a function again for each bare constant that it is passed, but not for one of a stated type.
-signed: Any = np.int64
-# Such an index spares Numba its test for negative ones, which would stop a loop from being vectorised.
-unsigned: Any = np.uint64
 
 
 @kernel

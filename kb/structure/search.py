@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kb.core.kernels import signed
 from kb.structure.alignment import best_of, fill, gather, refine, screen, trace
-from kb.structure.rigid import Floats, fit, kernel, signed
+from kb.structure.rigid import Floats, fit, kernel
 from kb.structure.seeds import coarsen, lay, seed_poses
 
 _UNRELATED, _PLAINLY_ALIKE = 0.34, 0.75  # quick scores outside this range are not worth a thorough search

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from kb.core.kernels import unsigned
 from kb.structure.alignment import best_of
-from kb.structure.rigid import Floats, fit, kernel, unsigned
+from kb.structure.rigid import Floats, fit, kernel
 
 _PROBES = 5  # points of a stretch, evenly spaced, that stand for its shape
 _FEATURES = 12  # their ten distances and two handednesses

@@ -32,7 +32,7 @@ REACTOME = "https://reactome.org/download/current/UniProt2Reactome_All_Levels.tx
 
 UNIPROT_FIELDS = (
     "accession,id,reviewed,protein_name,gene_primary,gene_synonym,gene_oln,gene_orf,organism_id,"
-    "xref_geneid,xref_refseq,xref_string,xref_hgnc,xref_mgi,xref_sgd"
+    "xref_geneid,xref_refseq,xref_string,xref_hgnc,xref_mgi,xref_sgd,sequence"
 )
 STRING_TABLES = {
     "string": ("protein.physical.links.detailed", "string-links"),

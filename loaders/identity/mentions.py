@@ -18,6 +18,8 @@ PROTEIN_COLUMNS = {
     "annotations": {"protein": "taxon"},
     "sets": {"protein": "taxon"},
     "values": {"protein": "taxon"},
+    "sequences": {"protein": "taxon"},
+    "homologues": {"a": "taxon_a", "b": "taxon_b"},
     "structure_proteins": {"protein": "taxon"},
 }
 _GENE_DATABASES = (
@@ -50,6 +52,7 @@ class Mentions:
     taxon: int = 0  # as the user gave it
     spans_organisms: bool = False
     authority: Authority = Authority.DATABASE
+    crosses_organisms: bool = False  # its two proteins may be of different ones, under any names
 
 
 def stated_taxa(table: pd.DataFrame, column: str = "taxon") -> np.ndarray:
@@ -75,7 +78,15 @@ def references_of(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 def mentions_in(source: Source, name: str, taxon: int = 0) -> Mentions:
     claims, authority = source.tables.get("identifiers"), Authority.of(source.format)
-    return Mentions(name, claims, references_of(source.tables), taxon, source.spans_organisms, authority)
+    return Mentions(
+        name,
+        claims,
+        references_of(source.tables),
+        taxon,
+        source.spans_organisms,
+        authority,
+        "homologues" in source.tables,
+    )
 
 
 def gather(datasets: Sequence[Mentions]) -> tuple[pd.DataFrame, pd.DataFrame]:

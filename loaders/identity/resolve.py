@@ -36,6 +36,8 @@ def resolve(datasets: Sequence[Mentions], runs: Mapping[str, pd.DataFrame] | Non
     verdicts = assign_organisms(datasets, claims, references)
     is_accession = references["namespace"] == "uniprot"
     references["among_accessions"] = is_accession.groupby(references["source"]).transform("mean") >= 0.5
+    crossing = [source for source, dataset in enumerate(datasets) if dataset.crosses_organisms]
+    references["anywhere"] = references["source"].isin(crossing)
     remembered, rows_of_runs = _distinct_proteins(runs)
     recalled = _recall_clues(remembered, references)
     node_count = _number_nodes(claims, references, recalled)
@@ -109,6 +111,11 @@ class _Index:
         strays = wanted[~wanted["row"].isin(found["row"]) & (wanted["namespace"] != "") & (wanted["stated"] == 0)]
         stable = aliases.loc[aliases["rank"].isin([Rank.ID, Rank.SECONDARY_ID]), ["key", "gene", "alias", "rank"]]
         found = pd.concat([found, strays.merge(stable, on="key")], ignore_index=True)
+        if "anywhere" in wanted and len(free := wanted[wanted["anywhere"] & (wanted["namespace"] == "")]):
+            # Any other name must be exact, and is ambiguous if two organisms have it.
+            named = aliases.loc[~is_alias(aliases["rank"]) & (self.proteins["taxon"] > 0)[aliases["gene"]].to_numpy()]
+            free = free.merge(named[["gene", "alias"]].drop_duplicates(), left_on="text", right_on="alias")
+            found = pd.concat([found[~found["row"].isin(free["row"])], free.assign(rank=Rank.NAME)], ignore_index=True)
 
         order = pd.Series(precedence(found["rank"], found["alias"] == found["text"]))
         found = found[order == order.groupby(found["row"]).transform("min")]

@@ -6,6 +6,7 @@ from itertools import islice
 import pandas as pd
 
 from kb.loaders.parsing.claims import Claims
+from kb.loaders.parsing.sequences import add_sequences
 from kb.loaders.parsing.tally import Tally
 from kb.loaders.source import ROLES
 
@@ -17,6 +18,7 @@ class Record:
 
     def __init__(self, line: int, subject: str = "", taxon: int = 0) -> None:
         self.line, self.subject, self.taxon = line, subject, taxon
+        self.sequence = ""
         self.says: dict[str, list[str]] = {role: [] for role in ROLES}
 
 
@@ -30,4 +32,5 @@ def add_records(tally: Tally, records: Iterator[Record]) -> None:
         claims = Claims(batch["subject"], batch["taxon"]).add("id", batch["subject"])
         for role in ROLES:
             claims.add(role, batch[role], "\n")
-        tally.add_records(batch, claims.rows())
+        tally.add_records(batch, rows := claims.rows())
+        add_sequences(tally, rows, pd.Series({record.line: record.sequence for record in some}, dtype="str"))

@@ -10,6 +10,7 @@ from kb.loaders.parsing.annotations import listed_terms
 from kb.loaders.parsing.identifier_columns import IdentifierColumns, column_kinds
 from kb.loaders.parsing.own_columns import keep_values
 from kb.loaders.parsing.protein_columns import are_synonyms, partner_columns
+from kb.loaders.parsing.sequences import add_sequences, with_sequences
 from kb.loaders.parsing.tally import NOT_CODING
 from kb.loaders.parsing.vocabulary import ALIAS_KINDS, TAXON_COLUMN
 from kb.loaders.source import Source
@@ -55,16 +56,20 @@ def read(sample: Sample, tally: Tally) -> Source:
         kinds = ", ".join(f"{layout.label(i)} as {kind}" for i, kind in names.kinds.items())
         tally.say(f"a table that defines proteins: {kinds}")
     accessions = [str(i) for i, kind in names.kinds.items() if kind == "uniprot"]
-    for batch in tally.batches(layout.header, {**names.columns, **layout.header.columns(**_FACTS)}):
+    # In a table of the user's own, a sequence may be a peptide's.
+    facts = layout.header.columns(**_FACTS, **({"sequence": "sequence"} if tally.format == "uniprot-tsv" else {}))
+    for batch in tally.batches(layout.header, names.columns | facts):
         batch = tally.of_organism(batch.assign(taxon=9606 if tally.format == "hgnc" else to_taxa(batch["taxon"])))
         batch, claims = names.identify(_protein_genes(tally, batch, accessions))
-        tally.add_records(batch, claims.rows())
+        tally.add_records(batch, said := claims.rows())
+        if facts.get("sequence") is not None:
+            add_sequences(tally, said, batch["sequence"])
         tally.add("annotations", listed_terms(batch, batch["terms"]))
-    source = tally.source("identifiers")
+    source = with_sequences(tally)
     if tally.format != "identifiers":
         return source
     rows = source.tables["identifiers"].rename(columns={"subject": "protein"})
-    return keep_values(source, layout, rows, [*names.columns.values(), *layout.header.columns(**_FACTS).values()])
+    return keep_values(source, layout, rows, [*names.columns.values(), *facts.values()])
 
 
 def _protein_genes(tally: Tally, batch: pd.DataFrame, accessions: list[str]) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""UniProt's flat file (.dat or .txt): accessions, gene names and cross-references."""
+"""UniProt's flat file (.dat or .txt): accessions, gene names, cross-references and sequences."""
 
 import re
 from collections.abc import Iterator
@@ -8,9 +8,10 @@ from kb.loaders.identity.keys import ORF
 from kb.loaders.parsing import ENSEMBL, REFSEQ, Format, Sample, Tally
 from kb.loaders.parsing.cells import taxon_of
 from kb.loaders.parsing.records import Record, add_records
+from kb.loaders.parsing.sequences import with_sequences
 from kb.loaders.source import Source
 
-_TAGS = ("ID", "AC", "DE", "GN", "OX", "DR")
+_TAGS = ("ID", "AC", "DE", "GN", "OX", "DR", "  ")  # the lines of the sequence have none
 _DATABASES = ("GeneID;", "HGNC;", "MGI;", "SGD;", "Ensembl;", "RefSeq;", "STRING;")
 _EVIDENCE = re.compile(r"(?<!\s)\s*\{[^{}]*\}")  # the look-behind keeps a long run of spaces linear
 _REFERENCE = re.compile(rf"HGNC:[0-9]+|MGI:[0-9]+|\bS[0-9]{{9}}|(?<=STRING; )[^;]+|{ENSEMBL}|{REFSEQ}")
@@ -22,7 +23,7 @@ def recognise(sample: Sample) -> bool:
 
 def read(sample: Sample, tally: Tally) -> Source:
     add_records(tally, _records(sample))
-    return tally.source("identifiers")
+    return with_sequences(tally)
 
 
 def _records(sample: Sample) -> Iterator[Record]:
@@ -43,7 +44,7 @@ def _records(sample: Sample) -> Iterator[Record]:
 def _record(line: int, entry: dict[str, str]) -> Record:
     accessions = entry["AC"].replace(";", " ").split() or [""]
     record = Record(line, accessions[0], taxon_of(entry["OX"]))
-    says = record.says
+    says, record.sequence = record.says, entry["  "]
     says["secondary"], says["synonym"] = accessions[1:], entry["ID"].split()[:1]
     says["description"] = re.findall("Full=([^;]+)", entry["DE"])[:1]
     says["id"] = [f"entrez:{number}" for number in re.findall("GeneID; ([0-9]+)", entry["DR"])]

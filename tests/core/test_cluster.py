@@ -17,9 +17,11 @@ from kb.errors import KbError, ServerError
 from kb.function.evaluation import cross_validate
 from kb.function.methods import METHODS
 from kb.parallel import cluster, distribute
+from kb.sequence.search import search
 from kb.structure.tmscore import compare_each
 from tests.complexes.graphs import planted, random_network
 from tests.functions.worlds import world
+from tests.sequences import families
 from tests.structures.shapes import chain, fold, relative
 
 distributed = pytest.importorskip("distributed", reason="Dask is not installed: pip install 'ppikb[cluster]'")
@@ -68,6 +70,14 @@ def test_cohesion_is_identical(dask):
     local = cohesion(network)
     assert len(local) > 1
     assert (found.members, list(found.scores)) == (local.members, list(local.scores))
+
+
+def test_homologues_are_identical(dask):
+    sequences = [families.relative(families.protein(number % 20), number, 0.2) for number in range(60)]
+    with running(dask, "_aligned"):
+        found = search(sequences)
+    assert len(found) == 60
+    assert_frame_equal(found, search(sequences), check_exact=True)
 
 
 @pytest.mark.parametrize("method", ["ensemble", "gap"])

@@ -263,6 +263,17 @@ def test_a_hostile_name_shows_as_text(page):
     assert page.locator("img[src=x]").count() == 0
 
 
+def test_a_sequence_and_its_homologues(page, module_kb, write):
+    module_kb.load(write("blast.m8", "P04637\tO15350\t58.1\t260\t105\t2\t97\t355\t115\t370\t1.2e-98\t310\n"))
+    page.goto("/protein?id=TP53")
+    page.get_by_role("tab", name="Sequence").click()
+    expect(page.get_by_text("MEEPQSDPSV")).to_be_visible()
+    expect(table(page, "TP53 homologues")).to_contain_text("1.2e-98")
+    table(page, "TP53 homologues").get_by_role("link", name="TP73").click()
+    arrive(page, "TP73")
+    module_kb.drop("blast")
+
+
 def test_a_pathway_is_searched_for_and_its_genes_are_compared_and_expanded(page):
     page.get_by_label("Search", exact=True).fill("cohesin loading")
     page.locator(".kb-suggestions").get_by_text("Cohesin Loading onto Chromatin").click()

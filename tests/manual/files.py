@@ -10,9 +10,11 @@ import pandas as pd
 from benchmarks.folding_runs import planted
 from kb import Network, starter
 from kb.complexes.mcl import mcl
+from kb.loaders.readers.fasta import read_sequences
 from kb.output.exchange import bare_sets
 from tests.data import real, real_complexes, real_edges, real_ontology
 from tests.folding.files import write_pdb, write_xtc
+from tests.sequences.families import fasta
 
 NAMED = ["TP53", "BRCA2", "BRCA1", "SMARCA4", "F2"]
 COPIES = {
@@ -36,6 +38,7 @@ def write_files(folder):
     network = _human_network(folder)
     _knowledge({*network.proteins, *_read("structures.tsv")["gene"]}, folder)
     _lists(network, folder)
+    _sequences(network, folder)
     _trajectories(folder)
 
 
@@ -72,6 +75,14 @@ def _knowledge(symbols, folder):
     kept = [stanza for stanza in stanzas if stanza[:10] in wanted]
     (folder / "go-basic.obo").write_text("\n[Term]\nid: ".join([head, *kept]))
     (folder / "corum.txt").write_bytes(bare_sets(one for one in real_complexes("human_corum") if set(one) <= symbols))
+
+
+def _sequences(network, folder):
+    accessions = _read("hgnc.tsv.gz").set_index("symbol")["uniprot_ids"].reindex(network.proteins)
+    sequences = read_sequences(starter.FOLDER / "sequences.fasta.gz")[0]
+    sequences = sequences[sequences.index.isin(accessions)]
+    (folder / "proteins.fasta").write_text(fasta(sequences))
+    (folder / "mine.fasta").write_text(fasta(sequences[:20]))
 
 
 def _lists(network, folder):

@@ -107,6 +107,7 @@ EXAMPLES = {
         "P04637¦P53_HUMAN¦Tumor antigen p53 (Antigen NY-CO-13)¦TP53 P53¦Homo sapiens (Human)¦7157;¦393",
     ),
     "fasta": ">sp|P04637|P53_HUMAN Tumor antigen p53 OS=Homo sapiens OX=9606 GN=TP53 PE=1 SV=4\nMEEP\nQSDP\n>contig_7.p1\nMK\n",
+    "blast": tsv("P04637¦O15350¦58.1¦260¦105¦2¦97¦355¦115¦370¦1.2e-98¦310"),
     "uniprot-flat": "ID   ERF3_YEAST    Reviewed;   685 AA.\nAC   P05453; D6VSF4;\nAC   P05420;\n"
     "DE   RecName: Full=Release factor {ECO:0000305};\nGN   Name=SUP35 {ECO:0000303|PubMed:1,\nGN   ECO:0000305}; Synonyms=GST1, SUP2;\n"
     "GN   OrderedLocusNames=YDR172W;\nOX   NCBI_TaxID=559292;\nDR   PDB; 1R5B; X-ray.\nDR   GeneID; 851752; -.\n"

@@ -100,7 +100,6 @@ def test_only_the_first_model_and_location_of_amino_acids_count(write):
         ("nan.pdb", pdb_text(A=np.r_[fold(0, 30), [[np.nan] * 3]]), "not numbers"),
         ("cut.cif", "data_x\nloop_\n_atom_site.id\n_atom_site.type_symbol\n1 C\n2\n", "damaged or cut-off mmCIF"),
         ("hits.txt", "   1:  2xyz-A 13.7  6.7  107   113   11   MOLECULE: X;\n", "without their query"),
-        ("hits.m8", M8.format("seq1", "seq2", 200), "--format foldseek"),
         ("scores.tsv", "1abc_A\t2xyz_B\t0.7\n1abc_A\t3xyz_B\t0.6\n", "does not say what they measure"),
         ("tm.txt", "Name of Chain_1: a.pdb\nName of Chain_2: b.pdb\n", "cut short"),
     ],

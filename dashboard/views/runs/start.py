@@ -32,6 +32,11 @@ def _centrality(site: Site) -> Work:
     return lambda kb: kb.centrality.compute(selection)
 
 
+def _homologues(site: Site) -> Work:
+    text.paragraph("Finds the proteins that are related by sequence. Only sequences that are new are searched.")
+    return lambda kb: kb.homologues.find()
+
+
 def _similarity(site: Site) -> Work:
     text.paragraph("Computes a TM-score for each pair of loaded chains that has none yet.")
     return lambda kb: kb.structures.compare().run
@@ -52,6 +57,7 @@ TASKS: dict[str, tuple[str, Callable[[Site], Work]]] = {
     "functions": ("Functions", partial(_by_method, "functions")),
     "interactions": ("Confidences", _interactions),
     "centrality": ("Centrality", _centrality),
+    "homologues": ("Homologues", _homologues),
     "similarity": ("Structure similarity", _similarity),
     "classes": ("Structure classes", _classes),
 }
@@ -78,6 +84,7 @@ def results_link(run: Run) -> Markup:
         "functions": text.link("See predictions for a hit list", "hits"),
         "interactions": text.link("See confidences on a protein's page", "protein"),
         "centrality": text.link("See the most central proteins", "./"),
+        "homologues": text.link("See them on a protein's page", "protein"),
         "structures": text.link("See the structures", "structures"),
         "folding": text.link("See the trajectories", "folding", run=run.id),
     }

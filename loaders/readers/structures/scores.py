@@ -9,6 +9,7 @@ import pandas as pd
 from kb.errors import InputError
 from kb.loaders.parsing import Format, Header, Sample, Tally, convert_distinct, to_numbers
 from kb.loaders.parsing.cells import is_number
+from kb.loaders.readers.blast import has_blast_columns
 from kb.loaders.readers.structures.names import chain_id, is_public, joined, names_structure, split_name
 from kb.loaders.source import Source
 from kb.structure.measures import DALI, FOLDSEEK_BITS, FOLDSEEK_TM, TM_ALIGN, Measure
@@ -24,8 +25,6 @@ _SCORE_COLUMNS = (
     (FOLDSEEK_BITS, ("(?:foldseek)?bits",)),
     (FOLDSEEK_TM, ("alntmscore foldseektm",)),
 )
-# Identity; length, mismatches and gaps; four positions; E-value or probability; bits or E-value.
-_M8_NUMBERS = re.compile(r"(?:\d+\.\d+|100) [1-9]\d* \d+ \d+(?: [1-9]\d*){4} (?:\d[.eE]\S+|\d+\.\d+|[01]) -?\d")
 _ROTATION = re.compile(r"\s(?:-?[01](?:\.\d+)?,){8}-?[01](?:\.\d+)?\s+(?:-?[\d.]+,){2}-?[\d.]+(?:\s|$)")
 _DALI_HIT = re.compile(r"\s*\d+:\s+(\w{4}-\w+)\s+(-?\d+\.\d)\s+\d+\.\d\s+\d+\s+\d+\s+\d+(.*)")
 _TM_NAME = re.compile(r"\s*Name of (?:Chain|Structure)_([12]): *(.+)")
@@ -68,11 +67,6 @@ def _read_score_table(sample: Sample, tally: Tally) -> Source:
     return _read_columns(tally, *found)
 
 
-def _is_m8(sample: Sample) -> bool:
-    """BLAST's twelve columns; Foldseek's web server writes 21."""
-    return sample.mostly(lambda cells: _M8_NUMBERS.match(" ".join(cells[2:13])))
-
-
 def _is_multimer_report(sample: Sample) -> bool:
     """Known by its rotation and translation, whose commas may pass for the separator."""
     lines = [sample.lines[row.line - 1] for row in sample.rows[:60]]
@@ -80,26 +74,23 @@ def _is_multimer_report(sample: Sample) -> bool:
 
 
 def _is_foldseek(sample: Sample) -> bool:
-    return _is_m8(sample) or _is_multimer_report(sample)
+    if not has_blast_columns(sample):
+        return _is_multimer_report(sample)
+    found = _named_columns(sample)
+    structural = any(names_structure(cell) for row in sample.rows for cell in row.cells[:2])
+    return structural or bool(found and found[1] is FOLDSEEK_TM)
 
 
 def _read_m8(sample: Sample, tally: Tally) -> Source:
     found = _named_columns(sample)
-    if not _is_m8(sample) and _is_multimer_report(sample):
+    if not has_blast_columns(sample) and _is_multimer_report(sample):
         cause = (
             "is a Foldseek-Multimer report, which scores whole complexes, and similarities are stored between chains: "
             "load the alignments that easy-multimersearch wrote beside it, in the file of the same name without _report"
         )
         raise InputError(sample.path, cause, sample.rows[0].line)
-    if not found and not _is_m8(sample):
+    if not found and not has_blast_columns(sample):
         raise InputError(sample.path, "lacks Foldseek's twelve default columns: write a header with --format-mode 4", 1)
-    structural = any(names_structure(cell) for row in sample.rows for cell in row.cells[:2])
-    if not (structural or tally.options.format or (found and found[1] is FOLDSEEK_TM)):
-        cause = (
-            "has the columns of a BLAST, MMseqs2 or Foldseek search but names no structure, and sequence similarity "
-            "is not loaded. If Foldseek wrote it, add --format foldseek"
-        )
-        raise InputError(sample.path, cause, sample.rows[0].line)
     if found:
         return _read_columns(tally, *found)
     bits = 12 if len(sample.rows[0].cells) >= 19 else 11  # the server adds a probability before the E-value

@@ -1,0 +1,1 @@
+"""Homologues: a seeded filter proposes pairs, and a library aligns them."""
