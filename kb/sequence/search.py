@@ -57,10 +57,8 @@ def evalues(bits: pd.Series, space: np.ndarray) -> np.ndarray:
 
 
 def _hits(residues: Residues, border: int) -> Integers:
-    found = np.empty(0, np.int64)
-    for more in distribute(seeds.hits, residues.letters, seeds.bit_planes(residues.letters), border)(seeds.SHAPES):
-        found = seeds.distinct(np.concatenate([found, more]))
-    return found
+    by_shape = distribute(seeds.hits, residues.letters, seeds.bit_planes(residues.letters), border)
+    return seeds.union(by_shape(seeds.SHAPES))
 
 
 def _chains(residues: Residues, hits: Integers) -> tuple[Integers, np.ndarray]:

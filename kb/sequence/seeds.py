@@ -1,5 +1,6 @@
 """The first filter: places where two sequences share a spaced seed, and look alike around it."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ _PLACE = (1 << PLACE_BITS) - 1
 _BUCKET_SHIFT = PLACE_BITS + 12
 _WINDOW_BEFORE = 26  # a window has 64 residues
 _LEAST_LIKENESS = 93
+_SEEDS_A_PART = 250_000
 _PAIRS_A_BUCKET, _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 30_000, 16, 1024
 
 
@@ -50,7 +52,20 @@ def hits(letters: Letters, planes: Words, border: int, shape: tuple[int, ...]) -
     offsets = np.array(shape)
     queries = np.sort(_seeds(letters, 0, border or len(letters), offsets, _CLASS_OF))
     targets = np.sort(_seeds(letters, border, len(letters), offsets, _CLASS_OF)) if border else queries
-    return distinct(_join(queries, targets, planes, not border))
+    # In parts, as close relatives give the same hit for every seed of a cell.
+    edges = np.unique(queries[_SEEDS_A_PART::_SEEDS_A_PART] >> _BUCKET_SHIFT << _BUCKET_SHIFT)
+    parts = (np.split(seeds, np.searchsorted(seeds, edges)) for seeds in (queries, targets))
+    return union(_join(ours, theirs, planes, not border) for ours, theirs in zip(*parts, strict=True))
+
+
+def union(parts: Iterable[NDArray[np.int64]]) -> NDArray[np.int64]:
+    """Sorted. The parts are merged whenever they have doubled the whole."""
+    found = [np.empty(0, np.int64)]
+    for part in parts:
+        found.append(part)
+        if sum(map(len, found[1:])) > len(found[0]):
+            found = [distinct(np.concatenate(found))]
+    return distinct(np.concatenate(found))
 
 
 def distinct(values: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -74,7 +74,7 @@ def test_cohesion_is_identical(dask):
 
 def test_homologues_are_identical(dask):
     sequences = [families.relative(families.protein(number % 20), number, 0.2) for number in range(60)]
-    with running(dask, "_aligned"):
+    with running(dask, "aligned"):
         found = search(sequences)
     assert len(found) == 60
     assert_frame_equal(found, search(sequences), check_exact=True)

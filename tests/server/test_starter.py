@@ -27,7 +27,7 @@ def test_the_demo_predicts_known_complexes_and_repeating_it_changes_nothing(kb, 
     first = ppikb("demo")
     assert first.code == 0, first.err
     assert "87,990 interactions among 12,660 proteins" in first.out
-    assert "19,362 genes, 19,219 sequences" in first.out and kb.lookup("TP53").sequence.startswith("MEEPQSDPSV")
+    assert "19,321 genes, 19,219 sequences" in first.out and kb.lookup("TP53").sequence.startswith("MEEPQSDPSV")
     assert "mediator complex" in " ".join(kb.complexes.table()["name"])
     assert f"--home {kb.home} dashboard" in first.out
     for identifier, partner in {

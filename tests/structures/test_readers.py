@@ -190,11 +190,13 @@ def test_each_program_keeps_its_own_measure(write):
 
 
 def test_every_real_sample_loads_or_names_its_cause():
-    causes = {"4gxy": "no protein chain", "dali_6sb3A": "query", "mmseqs2": "MMseqs2", "scop40": "what they measure"}
+    causes = {"4gxy": "no protein chain", "dali_6sb3A": "query", "scop40": "what they measure"}
     for path in real("structure_formats").iterdir():
         if cause := next((cause for start, cause in causes.items() if path.name.startswith(start)), None):
             with pytest.raises(InputError, match=cause):
                 read_file(path)
+        elif path.name.startswith("mmseqs2"):
+            assert read(path).format == "blast"
         else:
             assert next(iter(read(path).tables)) in ("structures", "structure_proteins", "similarities"), path.name
 
