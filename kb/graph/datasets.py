@@ -139,7 +139,8 @@ class _Projector:
         return self._values(rows.assign(record=rows["protein"], length=rows["sequence"].str.len()), "HAS_SEQUENCE")
 
     def _homologues(self, rows: pd.DataFrame) -> Lines:
-        rows = self._resolve(self._resolve(rows, "a", "start"), "b", "end").filter(regex="^(?!a$|b$|shared)")
+        for column, end in (("a", "start"), ("b", "end")):
+            rows = self._resolve(rows, column, end).drop(columns=[column, "shared"])
         pairs = rows[rows["start"] != rows["end"]].sort_values("bits", ascending=False, kind="stable")
         kept = pairs[~pd.Index(unordered_pairs(pairs)).duplicated()]
         self._add("Protein", "HOMOLOGOUS_TO", "Protein", kept)

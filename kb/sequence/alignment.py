@@ -26,12 +26,9 @@ def align(residues: Residues, pairs: Integers, segments: NDArray[np.int32]) -> t
     whole = np.hstack([residues.starts[owners], residues.ends[owners]])
     found, waiting = np.zeros((len(pairs), 7), np.int64), np.arange(len(pairs))
     for margin in _MARGINS:
-        chains = [
-            segments[first : first + count].tolist() for first, count in pairs[waiting][:, [FIRST_SEGMENT, SEGMENTS]]
-        ]
-        around = np.array([_extent(chain) for chain in chains], np.int64).reshape(-1, 4) + margin * np.array(
-            [-1, -1, 1, 1]
-        )
+        rows = pairs[waiting][:, [FIRST_SEGMENT, SEGMENTS]]
+        chains = [segments[first : first + count].tolist() for first, count in rows]
+        around = np.array([_extent(chain, margin) for chain in chains], np.int64).reshape(-1, 4)
         around = around.clip(np.tile(whole[waiting, :2], 2), np.tile(whole[waiting, 2:], 2))
         found[waiting] = _align_all(residues, chains, around)
         cramped = (abs(found[waiting, :4] - around) < _NEAR_EDGE) & (around != whole[waiting])
@@ -40,18 +37,17 @@ def align(residues: Residues, pairs: Integers, segments: NDArray[np.int32]) -> t
     return score / POINT, 100 * identical / np.maximum(columns, 1)
 
 
-def _extent(chain: list[list[int]]) -> tuple[int, int, int, int]:
-    (start, _, first_shift, _), (last, length, last_shift, _) = chain[0], chain[-1]
-    return start, start + first_shift, last + length, last + length + last_shift
+def _extent(chain: list[list[int]], margin: int) -> tuple[int, int, int, int]:
+    (first, _, first_shift, _), (last, length, last_shift, _) = chain[0], chain[-1]
+    start, end = first - margin, last + length + margin
+    return start, start + first_shift, end, end + last_shift
 
 
 def _pieces(chain: list[list[int]], a: int, b: int, end_a: int, end_b: int) -> Iterator[Piece]:
     for start, length, shift, _ in chain:
         inside = _INSIDE if length >= _LONG_SEGMENT else length // 2
-        first, last = (
-            max(start + inside, a + 1, b - shift + 1),
-            min(start + length - inside, end_a - 1, end_b - shift - 1),
-        )
+        first = max(start + inside, a + 1, b - shift + 1)
+        last = min(start + length - inside, end_a - 1, end_b - shift - 1)
         if first <= last and (length >= _LONG_SEGMENT or first - a > _LONGEST_PIECE):
             yield a, b, first, first + shift, False
             yield first, first + shift, last, last + shift, True

@@ -102,7 +102,8 @@ def candidates(residues: Residues, scores: Bytes, hits: Integers) -> tuple[Integ
             else:
                 first, length, score = _segment(letters, bias, scores, cell, shift)
                 row = count if count < _MOST_SEGMENTS else int(np.argmin(segments[:, SCORE]))
-                if score and (row == count or score > segments[row, SCORE]):
+                in_target = score > 0 and owners[(first + shift) // CELL] == target  # and not in its neighbour
+                if in_target and (row == count or score > segments[row, SCORE]):
                     segments[row], count = (first, length, shift, score), max(count, row + 1)
             if rank + 1 < len(order) and targets[order[rank + 1]] == target:
                 continue

@@ -78,15 +78,8 @@ def references_of(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 def mentions_in(source: Source, name: str, taxon: int = 0) -> Mentions:
     claims, authority = source.tables.get("identifiers"), Authority.of(source.format)
-    return Mentions(
-        name,
-        claims,
-        references_of(source.tables),
-        taxon,
-        source.spans_organisms,
-        authority,
-        "homologues" in source.tables,
-    )
+    references, crosses = references_of(source.tables), "homologues" in source.tables
+    return Mentions(name, claims, references, taxon, source.spans_organisms, authority, crosses)
 
 
 def gather(datasets: Sequence[Mentions]) -> tuple[pd.DataFrame, pd.DataFrame]:
