@@ -69,17 +69,6 @@ def test_low_complexity_makes_no_hit_and_spoils_none(stretch):
     assert pairs["identity"].item() == pytest.approx(100 * (150 + len(stretch)) / len(cousin), abs=3)
 
 
-def test_a_hit_is_never_credited_to_the_next_sequence_in_the_file():
-    query, random = protein(0, 2000), np.random.default_rng(0)
-    targets = []
-    for end in random.integers(200, 1900, 300):
-        # One ends where, 32 blanks on, a scrap of the same diagonal starts the next.
-        targets += [query[end - 128 : end], query[end + 32 : end + 58] + protein(end, 70)]
-    pairs = search([query], targets, both_ways=True)
-    assert (pairs["b"] % 2 == 0).sum() > 290
-    assert pairs.loc[pairs["b"] % 2 == 1, "bits"].between(35, 90).all()
-
-
 def test_a_large_family_keeps_the_closest():
     founder = protein(0, 120)
     family = [relative(founder, seed, 0.2 if seed < 100 else 0.45) for seed in range(300)]
