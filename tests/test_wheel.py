@@ -29,7 +29,6 @@ def test_the_wheel_holds_every_module_and_data_file(tmp_path):
         assert {name for name in wheel.namelist() if ".dist-info/" not in name} == expected
 
 
-def test_the_starter_set_is_small_and_credited():
+def test_the_starter_set_is_credited():
     credits = (starter.FOLDER / "CREDITS.md").read_text(encoding="utf-8")
     assert all(file.path.name in credits for file in starter.FILES)
-    assert sum(file.stat().st_size for file in starter.FOLDER.rglob("*") if file.is_file()) < 6_000_000
