@@ -116,10 +116,9 @@ class _Analyst:
         )
 
     def _collections(self) -> list[Collection]:
-        if (annotations := self.snapshot.annotations) is None:
+        if self.snapshot.annotations is None:
             self.notes.append("No GO annotations with an ontology are loaded for this organism.")
-        go = [] if annotations is None else [Collection.of_go(annotations)]
-        return [*go, *self.snapshot.collections(but=self.found.digest)]
+        return self.snapshot.collections(but=self.found.digest)
 
     def _test(
         self, complexes: KnownComplexes, collections: list[Collection]
@@ -182,9 +181,8 @@ class _Analyst:
             f"Hits were analysed with ppikb {__version__}: {len(found.matched):,} of {len(found.identifiers):,} mapped "
             f"to {len(found.proteins):,} proteins of {organism_label(self.taxon)}.",
             *methods.choice_of_hits(found.hits, found.identifiers, self.baits),
+            *methods.limits_of(selection),
         ]
-        if selection.within:
-            sentences.append(f"Only proteins within {' and '.join(selection.within)} were considered.")
         if self.design.by:
             sentences.append(
                 f"Hits were grouped by {self.design.by}, and each group was tested and corrected by itself."

@@ -86,9 +86,8 @@ def _as_given(store: Store, sets: Sets, selection: Selection) -> Run | File | Pr
 
 
 def _collections(snapshot: Snapshot, digest: str = "") -> list[Collection]:
-    """GO first. `digest` is of the tested file, which may be loaded too."""
-    go = [] if snapshot.annotations is None else [Collection.of_go(snapshot.annotations)]
-    if not (collections := [*go, *snapshot.collections(_KINDS, digest)]):
+    """`digest` is of the tested file, which may be loaded too."""
+    if not (collections := snapshot.collections(_KINDS, digest)):
         raise KbError("no GO annotations are loaded for this organism, nor any gene sets")
     return collections
 

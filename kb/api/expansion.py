@@ -8,7 +8,7 @@ from kb.core import Selection
 from kb.core.method import checked_seed
 from kb.errors import KbError
 from kb.expansion import Expansion, expand
-from kb.hits.methods import network_sources
+from kb.hits.methods import limits_of, network_sources
 from kb.loaders.hits import Given, Hits
 from kb.loaders.options import ReadOptions
 from kb.loaders.parsing.hit_columns import POOLED
@@ -31,9 +31,7 @@ def expansion(
         result = expand(snapshot.weighed, found.proteins, top, checked_seed(seed), snapshot.symbols)
         ids = result.candidates["id"]
         own = values.values_of(store, ids, values.own_columns(snapshot.catalog, snapshot.taxon))
-        sources = network_sources(snapshot.catalog, snapshot.selection)
-        if selection.within:
-            sources += f" Only proteins within {' and '.join(selection.within)} were considered."
+        sources = " ".join([network_sources(snapshot.catalog, snapshot.selection), *limits_of(selection)])
         return replace(
             result,
             candidates=result.candidates.join(snapshot.proteins["description"], on="id").join(own, on="id"),

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from kb import Analysis
 
-SHOWN, CANDIDATES_SHOWN, FEW_GROUPS = 10, 25, 4
+SHOWN, CANDIDATES_SHOWN = 10, 25
 
 
 def analyze(
@@ -68,7 +68,7 @@ def analyze(
 
 def _print_results(analysis: "Analysis", variants: bool) -> None:
     say(analysis.summary)
-    if analysis.comparison and len(analysis.groups) > FEW_GROUPS:
+    if analysis.has_many_groups:
         _print_groups(analysis)
     else:
         _print_findings(analysis, variants)

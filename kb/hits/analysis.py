@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from kb.enrichment.ranked import RunningSum
 
 NETWORK, MOVING, RUNNING_SUMS, DOTS = "network", "complexes", "running-sums", "comparison"
-FEW_GROUPS = 4  # that are each shown in full
+FEW_GROUPS = 4
 _SUMS_OF_EACH = 3
 
 
@@ -71,6 +71,11 @@ class Analysis:
     @property
     def groups(self) -> list[str]:
         return self.comparison.groups["group"].tolist() if self.comparison else []
+
+    @property
+    def has_many_groups(self) -> bool:
+        """Too many to show each in full."""
+        return len(self.groups) > FEW_GROUPS
 
     @property
     def own_columns(self) -> list[str]:
@@ -201,7 +206,7 @@ class Analysis:
     def html(self) -> str:
         from kb.hits.page import render
 
-        parts = {name: self.of(name) for name in self.groups} if len(self.groups) <= FEW_GROUPS else {}
+        parts = {} if self.has_many_groups else {name: self.of(name) for name in self.groups}
         return render(analysis=self, parts=parts)
 
     def pictures(self, figure: str | None = None) -> Formats:

@@ -45,6 +45,10 @@ def network_sources(catalog: Catalog, selection: Selection) -> str:
     return f"Known interactions came from {sources}."
 
 
+def limits_of(selection: Selection) -> list[str]:
+    return [f"Only proteins within {' and '.join(selection.within)} were considered."] if selection.within else []
+
+
 def what_was_tested(
     catalog: Catalog, selection: Selection, reference: str, complex_run: Run | None, collections: Sequence[str]
 ) -> str:

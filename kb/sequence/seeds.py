@@ -64,11 +64,11 @@ def union(parts: Iterable[NDArray[np.int64]]) -> NDArray[np.int64]:
     for part in parts:
         found.append(part)
         if sum(map(len, found[1:])) > len(found[0]):
-            found = [distinct(np.concatenate(found))]
-    return distinct(np.concatenate(found))
+            found = [_distinct(np.concatenate(found))]
+    return _distinct(np.concatenate(found)) if found[1:] else found[0]
 
 
-def distinct(values: NDArray[np.int64]) -> NDArray[np.int64]:
+def _distinct(values: NDArray[np.int64]) -> NDArray[np.int64]:
     """Sorts in place. np.unique is many times slower on large arrays."""
     values.sort()
     return values[np.r_[True, values[1:] != values[:-1]][: len(values)]]

@@ -89,7 +89,7 @@ class Snapshot:
         return ProteinSets.of(table["members"], table["name"])
 
     def collections(self, kinds: Sequence[str] = TESTED_KINDS, but: str = "") -> list[Collection]:
-        """The sets of each dataset, but for one with this checksum, and those that only hold a table's rows."""
+        """GO, then the sets of each dataset, but for one with this checksum and those that only hold a table's rows."""
 
         def read(kind: str, name: str) -> Collection:
             rows = pull.sets(self.store, kind, self.taxon, [name])
@@ -97,7 +97,8 @@ class Snapshot:
                 name, rows["accession"].tolist(), ProteinSets.of(rows["members"], rows["name"]), kind
             )
 
-        return [
+        go = [] if self.annotations is None else [Collection.of_go(self.annotations)]
+        return go + [
             self.store.keep(("collection", kind, self.taxon, dataset.name), partial(read, kind, dataset.name))
             for kind in kinds
             for dataset in self.catalog.holding(kind, self.taxon)

@@ -177,9 +177,8 @@ class Export:
         table.insert(0, "protein", table["id"].map(_labels(described, names)))
 
         def graph() -> Graph:
-            return self._nodes(described, names).join(measures, on="id"), _edges(
-                Snapshot.of(self.store).network_of(chosen)
-            )
+            edges = _edges(Snapshot.of(self.store).network_of(chosen))
+            return self._nodes(described, names).join(measures, on="id"), edges
 
         return Exportable(chosen.id, table, _about(chosen), chosen.caveats, graph)
 

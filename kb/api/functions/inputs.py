@@ -95,9 +95,8 @@ class Inputs:
             raise KbError(f"{self._organism()} has no complexes: run `ppikb complexes`, or load curated ones")
         if needed == "structures" and not structures:
             raise KbError(f"no structures of {self._organism()} are similar: load some, then run `ppikb similarity`")
-        near = (
-            network.index if snapshot.selection.is_local and len(network) else snapshot.within
-        )  # nothing further was asked for
+        # Nothing further was asked for.
+        near = network.index if snapshot.selection.is_local and len(network) else snapshot.within
         return Evidence(network, complexes, structures, snapshot.symbols, like.proteins if like else near)
 
     def labels(self, evidence: Evidence, testing: bool = False) -> tuple[list[Labels], list[str]]:
